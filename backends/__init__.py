@@ -1,0 +1,1 @@
+"""The Backend interface, the engines behind it, and the driver that runs them."""

@@ -1,0 +1,1 @@
+"""Comparing backends: the cross-check, studies and their reports."""

@@ -1,0 +1,1 @@
+"""The puzzle and the ways to state it. Nothing here searches."""

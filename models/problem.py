@@ -1,0 +1,90 @@
+"""The puzzle.
+
+Glossary
+    square     (row, column), both counted from 0, with row 0 at the top
+    solution   a tuple with the column of each row's queen
+    problem    a size, the queens already placed, and the squares where none may stand
+    cube       a problem with more queens placed: one part of a split search
+"""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import SupportsIndex
+
+from queenkit.models.errors import InputError
+
+Square = tuple[int, int]
+Solution = tuple[int, ...]
+
+MAX_SIZE = 10_000_000
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Problem:
+    """Place n queens so that none attacks another, keeping `queens` and avoiding `blocked`.
+
+    Placed queens that attack each other, or stand on a blocked square, make a problem with no
+    solutions, not an error.
+    """
+
+    n: int
+    queens: frozenset[Square]
+    blocked: frozenset[Square]
+
+    def __init__(
+        self, n: int, queens: Iterable[Square] = (), blocked: Iterable[Square] = ()
+    ) -> None:
+        size = whole_number("the board size", n, least=1)
+        if size > MAX_SIZE:
+            raise InputError(f"the board size must be at most {MAX_SIZE:,}")
+        object.__setattr__(self, "n", size)
+        object.__setattr__(self, "queens", _squares("queens", queens, size))
+        object.__setattr__(self, "blocked", _squares("blocked", blocked, size))
+
+    @property
+    def plain(self) -> bool:
+        """Whether this is the classic puzzle: an empty board with nothing blocked."""
+        return not self.queens and not self.blocked
+
+    def restrict(self, queens: Iterable[Square] = (), blocked: Iterable[Square] = ()) -> "Problem":
+        """This problem with more queens placed and more squares blocked."""
+        return Problem(self.n, self.queens.union(queens), self.blocked.union(blocked))
+
+    def __repr__(self) -> str:
+        given = {"queens": self.queens, "blocked": self.blocked}
+        extras = "".join(f", {name}={sorted(value)}" for name, value in given.items() if value)
+        return f"Problem({self.n}{extras})"
+
+    def _repr_svg_(self) -> str | None:
+        from queenkit.models.board import Board
+
+        return Board.of(self)._repr_svg_()
+
+
+def as_problem(problem: int | Problem) -> Problem:
+    """A size stands for the plain puzzle of that size."""
+    return problem if isinstance(problem, Problem) else Problem(problem)
+
+
+def whole_number(what: str, value: object, least: int) -> int:
+    """`value` as a plain int. NumPy integers pass; True, 8.0 and "8" do not."""
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise InputError(f"{what} must be a whole number, not {value!r}")
+    number = operator.index(value)
+    if number < least:
+        raise InputError(f"{what} must be at least {least}, not {number}")
+    return number
+
+
+def _squares(what: str, given: Iterable[Square], n: int) -> frozenset[Square]:
+    try:
+        squares = frozenset((operator.index(row), operator.index(col)) for row, col in given)
+    except (TypeError, ValueError):
+        raise InputError(f"{what} must be a list of (row, column) pairs of whole numbers") from None
+    for row, col in squares:
+        if not (0 <= row < n and 0 <= col < n):
+            raise InputError(
+                f"{what}: {(row, col)} is off the board, whose rows and columns are 0 to {n - 1}"
+            )
+    return squares

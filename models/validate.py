@@ -1,0 +1,63 @@
+"""Is this board a solution? Answered in linear time.
+
+The formulations take their geometry from `lines`. This module must not, or one mistake would
+pass on both sides of a check.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from operator import add, sub
+
+from queenkit.models.notation import square_name
+from queenkit.models.problem import Problem, Square
+
+
+def is_solution(problem: Problem, columns: Sequence[int]) -> bool:
+    """Whether `columns`, one for each row, solves the problem."""
+    n, rows = problem.n, range(problem.n)
+    return (
+        len(columns) == len(set(columns)) == n
+        and min(columns) == 0
+        and max(columns) == n - 1
+        and len(set(map(add, rows, columns))) == n
+        and len(set(map(sub, rows, columns))) == n
+        and all(columns[row] == col for row, col in problem.queens)
+        and problem.blocked.isdisjoint(enumerate(columns))
+    )
+
+
+def attacking_pair(queens: Iterable[Square]) -> tuple[Square, Square, str] | None:
+    """Two queens that attack each other, and what they share: "row", "column" or "diagonal"."""
+    holders: dict[tuple[int, int], Square] = {}
+    for queen in sorted(queens):
+        row, col = queen
+        for direction, line in enumerate((row, col, row + col, row - col)):
+            holder = holders.setdefault((direction, line), queen)
+            if holder != queen:
+                return holder, queen, ("row", "column", "diagonal", "diagonal")[direction]
+    return None
+
+
+def clash(problem: Problem, queens: Collection[Square]) -> str | None:
+    """Why these queens cannot stand on the board together, if they cannot."""
+    n = problem.n
+    if pair := attacking_pair(queens):
+        first, second, line = pair
+        return f"the queens on {square_name(first, n)} and {square_name(second, n)} share a {line}"
+    if trespassers := problem.blocked.intersection(queens):
+        return f"the queen on {square_name(min(trespassers), n)} stands on a blocked square"
+    return None
+
+
+def fault(problem: Problem, queens: Collection[Square]) -> str | None:
+    """Why these queens are no solution, in words; None if they are one."""
+    n = problem.n
+    for row, col in queens:
+        if not (0 <= row < n and 0 <= col < n):
+            return f"a queen stands off the board, in row {row} and column {col} counting from 0"
+    if reason := clash(problem, queens):
+        return reason
+    if lifted := problem.queens.difference(queens):
+        return f"the queen placed on {square_name(min(lifted), n)} is missing"
+    if empty := set(range(n)).difference(row for row, _ in queens):
+        return f"rank {n - min(empty)} has no queen"
+    return None

@@ -1,0 +1,1 @@
+"""Constraint and SAT modelling on N-Queens."""

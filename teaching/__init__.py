@@ -1,0 +1,1 @@
+"""Tools for a course: checking a model, explaining a position, tracing a search."""
