@@ -1,0 +1,1 @@
+"""Problems, boards and models as text: what users bring, and what other programs read."""
