@@ -1,0 +1,73 @@
+"""Symmetry, used before the search starts and never again.
+
+Every symmetry of the board maps rows a and b, and columns a and b, onto those same four lines,
+if a and b lie either side of the middle. So it maps a cross, the queens on those lines, to a
+cross, and the completions of one to the completions of the other. It is enough to complete one
+cross of each orbit, and to weigh it by the size of the orbit.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from queenkit.backends.kernel.jit import Ints
+from queenkit.models.symmetry import Group, Symmetry
+
+Cross = tuple[Ints, Ints, Ints, Ints]  # the columns of rows a and b, the rows of columns a and b
+
+
+def weighted_crosses(board: Ints, group: Group) -> tuple[Ints, Ints]:
+    """One cross of each orbit, as four (row, column) pairs, and the size of each orbit.
+
+    A queen that covers both a row and a column is listed twice.
+    """
+    n = len(board)
+    cross = _all_crosses(board)
+    rank = _rank(cross, n)
+    least, fixed_by = np.ones(len(rank), bool), np.zeros(len(rank), np.int64)
+    for symmetry in group:
+        image = _rank(_image(cross, symmetry, n), n)
+        least &= rank <= image
+        fixed_by += rank == image
+    p, q, u, v = (line[least] for line in cross)
+    a, b = (np.full_like(p, line) for line in _middle(n))
+    return np.stack([a, p, b, q, u, a, v, b], axis=1).reshape(-1, 4, 2), len(group) // fixed_by[
+        least
+    ]
+
+
+def _middle(n: int) -> tuple[int, int]:
+    a = max(n // 2 - 1, 0)
+    return a, n - 1 - a
+
+
+def _all_crosses(board: Ints) -> Cross:
+    n = len(board)
+    a, b = _middle(n)
+    p, q, u, v = np.ix_(*[np.arange(n)] * 4)
+    squares: list[tuple[Ints | int, Ints | int]] = [(a, p), (b, q), (u, a), (v, b)]
+    sound = np.ones((n,) * 4, bool)
+    for row, col in squares:
+        sound &= board[row] >> col & 1 == 1
+    for (row, col), (other_row, other_col) in combinations(squares, 2):
+        down, across = np.abs(row - other_row), np.abs(col - other_col)
+        sound &= (down + across == 0) | ((down != 0) & (across != 0) & (down != across))
+    p, q, u, v = np.nonzero(sound)
+    return p, q, u, v
+
+
+def _image(cross: Cross, symmetry: Symmetry, n: int) -> Cross:
+    p, q, u, v = cross
+    if symmetry.transpose:
+        p, q, u, v = u, v, p, q
+    if symmetry.flip:
+        p, q, u, v = q, p, n - 1 - u, n - 1 - v
+    if symmetry.mirror:
+        p, q, u, v = n - 1 - p, n - 1 - q, v, u
+    return p, q, u, v
+
+
+def _rank(cross: Cross, n: int) -> Ints:
+    """A number for each cross. The least of an orbit is the one that is searched."""
+    p, q, u, v = cross
+    return ((p * n + q) * n + u) * n + v

@@ -1,0 +1,132 @@
+"""The solutions themselves, in lexicographic order: as a stream of blocks, or as one array."""
+
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
+
+import numpy as np
+
+from queenkit.backends.kernel import completions, images
+from queenkit.backends.kernel.board import board_of
+from queenkit.backends.kernel.crosses import weighted_crosses
+from queenkit.backends.kernel.jit import Block, Ints, Stopped
+from queenkit.backends.kernel.prefixes import Prefixes, prefixes
+from queenkit.backends.kernel.tails import complete
+from queenkit.models.errors import InputError
+from queenkit.models.problem import Problem
+from queenkit.models.symmetry import Group, symmetries
+
+_PROBES = 20_000  # to foresee the size of an array
+_MARGIN = 1.5  # by which the forecast must pass the limit for the array to be refused unsearched
+
+
+def blocks(
+    problem: Problem, stopped: Stopped, *, unique: bool = False, threads: int = 1
+) -> Generator[Block, None, None]:
+    """Every solution, or if `unique` the least of each orbit, in blocks that are never empty.
+
+    If stopped it simply ends, having yielded a prefix of the whole list.
+    """
+    group = symmetries(problem, "full" if unique else "none")
+    with closing(_candidates(board_of(problem), group, stopped, threads)) as found:
+        for block in found:
+            kept = images.least_only(block, group) if len(group) > 1 else block
+            if len(kept):
+                yield kept
+
+
+def solution_array(
+    problem: Problem, stopped: Stopped, *, unique: bool = False, threads: int = 1, max_bytes: int
+) -> Block | None:
+    """What `blocks` yields, as one array, or None if stopped. Refused if over `max_bytes`."""
+    n, board, group = problem.n, board_of(problem), symmetries(problem)
+    halted = _Latch(stopped)
+    room = max_bytes // n
+    if n > images.MAX_KEYED:  # below that, the search itself finds out within a moment
+        crosses = completions.Crosses(board, *weighted_crosses(board, group))
+        forecast = completions.sample(crosses, _PROBES).solutions // (len(group) if unique else 1)
+        if forecast > room * _MARGIN:
+            raise _too_many(f"about {forecast:.1e}", max_bytes)
+
+    by_images = not unique and len(group) > 1 and n <= images.MAX_KEYED
+    if by_images:
+        source = _candidates(board, group, halted, threads)
+    else:
+        source = blocks(problem, halted, unique=unique, threads=threads)
+    store, rows = bytearray(), 0  # a bytearray grows in place, where joining blocks would copy
+    with closing(source):
+        for block in source:
+            piece = images.image_keys(block, group) if by_images else block
+            rows += len(piece)
+            if rows > room:
+                raise _too_many(f"more than {room:,}", max_bytes)
+            store += piece.data
+    if halted.seen:
+        return None
+    if not by_images:
+        return np.frombuffer(store, np.uint8).reshape(rows, n)
+    keys, array = np.frombuffer(store, np.uint64), np.empty((rows, n), np.uint8)
+    keys.sort()
+    images.spell_keys(keys, array)
+    return array
+
+
+def _too_many(solutions: str, max_bytes: int) -> InputError:
+    return InputError(
+        f"there are {solutions} solutions, too many for the {max_bytes / 1e6:,.0f} MB of memory"
+        " at hand. Take them one at a time from the iterator queenkit.solutions()."
+    )
+
+
+class _Latch:
+    """Asks `stopped` until it says yes, and from then on says yes itself."""
+
+    def __init__(self, stopped: Stopped) -> None:
+        self._stopped, self.seen = stopped, False
+
+    def __call__(self) -> bool:
+        self.seen = self.seen or self._stopped()
+        return self.seen
+
+
+def _candidates(
+    board: Ints, group: Group, stopped: Stopped, threads: int
+) -> Generator[Block, None, None]:
+    """Solutions in order, among them the least of every orbit."""
+    stopped = _Latch(stopped)  # or a passing yes would leave a gap in the list
+    boards = images.least_boards(board, group) if len(group) > 1 else [board]
+    batches = (batch for each in boards for batch in prefixes(each, stopped))
+    if threads > 1:
+        yield from _in_threads(batches, stopped, threads)
+        return
+    for batch in batches:
+        block = complete(batch, stopped)
+        if block is None:
+            return
+        yield block
+
+
+def _in_threads(
+    batches: Iterable[Prefixes], stopped: Stopped, threads: int
+) -> Generator[Block, None, None]:
+    """Complete the batches a few ahead of the reader. Only the reader's thread asks `stopped`."""
+    closed = threading.Event()
+    ahead: deque[Future[Block | None]] = deque()
+    remaining = iter(batches)
+    with ThreadPoolExecutor(threads, "queenkit-listing") as pool:
+        try:
+            while not stopped():
+                if ahead and ahead[0].done():
+                    block = ahead.popleft().result()
+                    assert block is not None
+                    yield block
+                elif len(ahead) < 2 * threads and (batch := next(remaining, None)):
+                    ahead.append(pool.submit(complete, batch, closed.is_set))
+                elif ahead:
+                    wait([ahead[0]], timeout=0.05)
+                else:
+                    return
+        finally:
+            closed.set()

@@ -1,0 +1,134 @@
+"""A count as a list of independent tasks, for threads, checkpoints and clusters."""
+
+import hashlib
+import math
+import time
+from functools import lru_cache
+from typing import Any
+
+from queenkit.backends.kernel import completions
+from queenkit.backends.kernel.board import board_of
+from queenkit.backends.kernel.completions import Crosses
+from queenkit.backends.kernel.crosses import weighted_crosses
+from queenkit.backends.kernel.fixed import count_fixed, orbits_of
+from queenkit.backends.kernel.jit import Stopped
+from queenkit.models.problem import Problem
+from queenkit.models.symmetry import SymmetryName, symmetries
+
+_VERSION = 1  # of what a task means; raise it with any change that the key's digest cannot see
+_MOST_TASKS = 1 << 22
+_SIZING_PROBES = 128
+
+
+class CountPlan:
+    """The answer is the sum of every task's count, divided by `divisor`.
+
+    A long search has a task for each part of each cross; a short one has several crosses in a
+    task. A count of orbits has further tasks, for the solutions that each symmetry leaves fixed.
+    """
+
+    def __init__(self, problem: Problem, symmetry: SymmetryName, unique: bool) -> None:
+        self._arguments = problem, symmetry, unique
+        board = board_of(problem)
+        self._crosses = Crosses(board, *weighted_crosses(board, symmetries(problem, symmetry)))
+        self._groups, self._parts = _split(self._crosses)
+
+        group = symmetries(problem, "full" if unique else "none")
+        self.divisor = len(group)
+        self._fixed = [
+            (orbits, first)
+            for orbits in (orbits_of(board, turn) for turn in group[1:])
+            for first in range(problem.n)
+            if orbits.board[0] >> first & 1
+        ]
+        self._stride = _golden_stride(len(self))
+
+        shape = [self._groups, self._parts, self._stride, len(self._fixed), group]
+        digest = hashlib.sha256(repr(shape).encode())
+        for array in self._crosses:
+            digest.update(array.astype("<i8").tobytes())
+        self.key = f"kernel-{_VERSION}-{digest.hexdigest()[:24]}"
+
+    def __len__(self) -> int:
+        return self._groups * self._parts + len(self._fixed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return plan_count, self._arguments
+
+    def count(self, index: int, stopped: Stopped) -> int | None:
+        """The weighted count of one task, or None if it was stopped."""
+        if not 0 <= index < len(self):
+            raise IndexError(f"there is no task {index} among {len(self)}")
+        task = index * self._stride % len(self) - len(self._fixed)
+        if task < 0:
+            return count_fixed(*self._fixed[task], stopped)
+        tally = self._search(task, stopped)
+        return tally.solutions if tally.complete else None
+
+    def estimate_seconds(self, stopped: Stopped) -> float | None:
+        """Core-seconds for all tasks on this machine, or None if stopped. Takes under a second.
+
+        Random probes give the size of the search, and the first moments of some tasks its speed.
+        The search for fixed solutions is left out: wherever time matters it is under 1% of it.
+        """
+        sizes: list[int] = []
+        until = time.thread_time() + 0.3
+        while time.thread_time() < until:
+            if stopped():
+                return None
+            sizes.append(completions.sample(self._crosses, 2000, seed=len(sizes)).steps)
+        size, tasks = sum(sizes) / len(sizes), self._groups * self._parts
+        if not self._search(0, _after(0)).steps:  # compiles, outside the timing
+            return 0.0
+        steps, start, stride = 0, time.thread_time(), _golden_stride(tasks)
+        for index in range(tasks):
+            if stopped():
+                return None
+            steps += self._search(index * stride % tasks, _after(0.01)).steps
+            if time.thread_time() - start > 0.3:
+                break
+        return size * (time.thread_time() - start) / steps
+
+    def _search(self, task: int, stopped: Stopped) -> completions.Tally:
+        part, group = divmod(task, self._groups)
+        board, squares, weights = self._crosses
+        share = slice(group, None, self._groups)
+        crosses = Crosses(board, squares[share].copy(), weights[share].copy())
+        return completions.count(crosses, part, self._parts, stopped)
+
+
+@lru_cache(maxsize=8)
+def plan_count(problem: Problem, symmetry: SymmetryName, unique: bool) -> CountPlan:
+    """Plan a count of solutions or, if `unique`, of their orbits, saving work by `symmetry`."""
+    return CountPlan(problem, symmetry, unique)
+
+
+def _split(crosses: Crosses) -> tuple[int, int]:
+    """Into how many groups to deal the crosses, and into how many parts to cut each group.
+
+    The number of tasks and their length grow alike, as the square root of the work: from some 25
+    tasks of a millisecond at n=16 to a million of half a minute at n=26.
+    """
+    steps = completions.sample(crosses, _SIZING_PROBES).steps
+    tasks = max(min(math.isqrt(steps) // 300, _MOST_TASKS), 1)
+    groups = max(min(tasks, len(crosses.weights)), 1)
+    return groups, 1 << (tasks // groups).bit_length() - 1
+
+
+def _golden_stride(length: int) -> int:
+    """A step that visits every index once, and spreads any run of visits evenly over them."""
+    stride = length * 618_034 // 1_000_000
+    while math.gcd(stride, length) != 1:
+        stride += 1
+    return stride
+
+
+def _after(seconds: float) -> Stopped:
+    """Says no when first asked, and yes once `seconds` have passed since then."""
+    asked: list[float] = []
+
+    def stopped() -> bool:
+        asked.append(time.perf_counter())
+        return len(asked) > 1 and asked[-1] - asked[0] >= seconds
+
+    return stopped
