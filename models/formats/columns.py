@@ -1,20 +1,22 @@
 """Boards given as lists of columns, one number for each row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from queenkit.models.board import Board
 from queenkit.models.errors import InputError
-from queenkit.models.formats.records import END, Record, records
+from queenkit.models.formats.records import END, Record
 from queenkit.models.formats.text import at_line, integer, quoted
 from queenkit.models.problem import MAX_SIZE
 
-_LABEL = r"(?:[\w \#]{1,40}+[:=]|[0-9]{1,9}+[.)]\s)"  # "Solution 3:", "q =" or "3. "
 _LIST = re.compile(
-    rf"\s*+({_LABEL})?[\s,;]*+((?:-?[0-9]++(?:\s*+[,;]\s*+|\s++|$))++)[\s,;]*+(?:#.*)?"
+    r"""\s*+ (?P<label> [\w \#]{1,40}+[:=] | [0-9]{1,9}+[.)]\s )?  # "Solution 3:", "q =" or "3. "
+        \s*+ (?P<numbers> (?: -?[0-9]++ (?:\.0++)? (?:\s*+[,;]\s*+ | \s++ | $) )++ )
+        (?:\#\s*+\w.*)?""",
+    re.VERBOSE,
 )
-_NUMBER = re.compile(r"-?[0-9]+")
-_REMARK = re.compile(r"\s*+(?:[#%]|//|[-=`,;\s]*+$|=*+[^\W\d](?!.*(?:\b[0-9]++[\s,;]++){3}[0-9]))")
+_NUMBER = re.compile(r"(?<!\.)-?\b[0-9]+")
+_REMARK = re.compile(r"\s*+(?:[#%]|//|[-=,;\s]*+$|=*+[^\W\d](?!.*(?:\b[0-9]++[\s,;]++){2}[0-9]))")
 
 
 def numbers_in(text: str) -> list[str]:
@@ -22,24 +24,26 @@ def numbers_in(text: str) -> list[str]:
     match = _LIST.fullmatch(text.replace('"', "").replace("'", ""))
     if not match:
         return []
-    numbers = _NUMBER.findall(match[2])
+    numbers = _NUMBER.findall(match["numbers"])
     if len(numbers) > 1:
         return numbers
-    if match[1]:  # "Total: 92"
+    if match["label"]:  # "Total: 92"
         return []
     return list(numbers[0]) if 4 <= len(numbers[0]) <= 10 and numbers[0].isdigit() else numbers
 
 
-def column_boards(text: str, base: int | None, partial: bool) -> Iterator[Board]:
-    """One board for each list. All the lists of a file count from the same base.
+def column_boards(
+    records: Callable[[], Iterable[Record]], base: int | None, partial: bool
+) -> Iterator[Board]:
+    """One board for each list. All count from one base, which a first pass finds.
 
     A row with no queen holds -1, or 0 if the lists are said to count from 1. Where a board may
     well be `partial`, repeated zeros are therefore no proof of counting from 0.
     """
     empty = {-1, 0} if base == 1 else {-1}
     if base is None:
-        base = _base(text, partial)
-    for line, columns in _lists(text):
+        base = _base(records(), partial)
+    for line, columns in _lists(records()):
         n = len(columns)
         queens = frozenset((row, col - base) for row, col in enumerate(columns) if col not in empty)
         if min(columns) < base or max(columns) >= n + base:
@@ -49,8 +53,8 @@ def column_boards(text: str, base: int | None, partial: bool) -> Iterator[Board]
         yield Board(n, queens)
 
 
-def _lists(text: str) -> Iterator[tuple[int, list[int]]]:
-    for record in records(text):
+def _lists(records: Iterable[Record]) -> Iterator[tuple[int, list[int]]]:
+    for record in records:
         if numbers := numbers_in(record.text):
             yield record.line, _integers(numbers, record)
         elif record.text != END and not _REMARK.match(record.text):
@@ -64,11 +68,11 @@ def _integers(numbers: list[str], record: Record) -> list[int]:
     return list(map(int, numbers))
 
 
-def _base(text: str, partial: bool) -> int:
+def _base(records: Iterable[Record], partial: bool) -> int:
     """Only a 0 proves counting from 0, and only an n proves counting from 1."""
     advice = "say which with --base 0 or --base 1"
     found = False
-    for line, columns in _lists(text):
+    for line, columns in _lists(records):
         found, n, zeros = True, len(columns), columns.count(0)
         if max(columns) > n:
             raise at_line(line, _off_the_board(max(columns), n, None))

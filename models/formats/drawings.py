@@ -19,16 +19,18 @@ from queenkit.models.notation import file_name
 MAX_DRAWN_SIZE = 5_000
 
 _WORD = re.compile(r"(?<![^\W\d_])(?![qxo]++(?![^\W\d_]))[^\W\d_]{2}", re.IGNORECASE)
-_CAPTION = re.compile(
-    r"""[\#(\s]*+ (?: [0-9]*?[2-9][0-9]*+[.):]? | 1[):] | (?<=\#)[0-9]++ | [0-9]++\s?[x×]\s?[1-9][0-9]*+
-                    | n\s*+[=:]\s*+[0-9]++ | `{3,} | ~{3,} | (?:[a-z][0-9]++[\s,;]++)++[a-z][0-9]++
-                    | [0-9]{2,4}+[-/.][0-9]{1,2}+[-/.][0-9]{2,4}+[\s0-9:]*+ ) [\s,;]*+""",
+_CAPTION = re.compile(  # titles with no word in them
+    r"""[\#(\s]*+ (?: [01]*+[2-9][0-9]*+[.):]? | 1[):] | (?<=\#)[0-9]++   # 1850, (2), #1
+                    | [0-9]++\s?[x×]\s?[1-9][0-9]*+ | n\s*+[=:]\s*+[0-9]++
+                    | [0-9]{2,4}+[-/.][0-9]{1,2}+[-/.][0-9]{2,4}+[\s0-9:]*+
+                    | (?:[a-z][0-9]++[\s,;]++)++[a-z][0-9]++            # c1, c2, c3
+                  ) [ ]*+""",
     re.VERBOSE | re.IGNORECASE,
 )
 _RULE = re.compile(r"(?=.*?(?:=|\+-|-\+|\|\s?:?--|\+_))[-=+|:_\s]++")
 _STROKE = re.compile(r"\s*+(?:\|?(-)[-|]++|\|?(_)[_|]++)\s*+")
 _TRUTH = re.compile(r"\b(?:(true)|false)\b", re.IGNORECASE)
-_DECIMAL = re.compile(r"(?<![^\s,;])([01])\.0*+(?:e\+00)?(?![^\s,;])")
+_DECIMAL = re.compile(r"(?<![^\s,;])([01])\.0*+(?:[eE]\+00)?(?![^\s,;])")
 _LEFT_LABEL = re.compile(r"[\s|]*+([0-9]{1,9}+|[a-zA-Z])(?:[:)]|\.(?=\s\S{2}))? *+[,;\t]?")
 _RIGHT_LABEL = re.compile(r"[\s|]*+([0-9]{1,9}+) *+[,;\t]?")  # matched against the line reversed
 _WRAPPING = str.maketrans("", "", "\"'[]")
@@ -38,13 +40,14 @@ def drawn_boards(records: Iterable[Record], star: Star | None) -> Iterator[Board
     rows: list[Record] = []
     gapped = False  # whether `rows` runs across a blank line
     width = 0  # roughly; it saves a close look at every blank line of a double-spaced board
+    title = 0  # the line of the last record that was not a row
     for record in records:
         text = _plain(record.text)
         if _RULE.fullmatch(text):
             continue
         if not text.strip() and text.count("\t") < 3:
             if rows and len(rows) >= width - 4 and _is_whole(rows):
-                yield from _boards(rows, star, gapped)
+                yield from _boards(rows, star, gapped, title)
                 rows = []
             gapped = bool(rows)
         elif is_row(text):
@@ -52,11 +55,11 @@ def drawn_boards(records: Iterable[Record], star: Star | None) -> Iterator[Board
                 width, gapped = len(_cells(text, _separator([text]))), False
             rows.append(Record(record.line, text))
         else:
-            yield from _boards(rows, star, gapped, None if text == END else record.line)
-            rows = []
+            yield from _boards(rows, star, gapped, title, 0 if text == END else record.line)
+            rows, title = [], 0 if text == END else record.line
             if fen_ranks(record.text):
                 yield fen_board(record)
-    yield from _boards(rows, star, gapped)
+    yield from _boards(rows, star, gapped, title)
 
 
 def is_row(text: str) -> bool:
@@ -109,9 +112,7 @@ def _is_whole(rows: list[Record]) -> bool:
     return not grid or len(grid) >= len(grid[0].text)
 
 
-def _boards(
-    rows: list[Record], star: Star | None, gapped: bool, stop: int | None = None
-) -> Iterator[Board]:
+def _boards(rows: list[Record], star: Star | None, gapped: bool, *titles: int) -> Iterator[Board]:
     """The board in these rows, or several if they were printed with nothing between them."""
     grid = _grid(rows)
     if not grid:
@@ -124,8 +125,9 @@ def _boards(
         raise at_line(grid[0].line, f"a drawn board may be at most {MAX_DRAWN_SIZE:,} squares wide")
     if len(grid) != n and (n < 4 or gapped or len(grid) % n):
         reason = f"a board is square, but this one is {n} wide and {len(grid)} high"
-        if stop and len(grid) < n:
-            reason += f" (line {stop} does not look like a row)"
+        for line in titles:
+            if line and len(grid) < n and line in (grid[0].line - 1, grid[-1].line + 1):
+                reason += f"; line {line} does not look like a row"
         raise at_line(grid[0].line, reason)
     for top in range(0, len(grid), n):
         yield interpret(grid[top : top + n], star)

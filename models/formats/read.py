@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -11,20 +12,36 @@ from queenkit.models.formats.columns import column_boards, numbers_in
 from queenkit.models.formats.drawings import drawn_boards, is_row
 from queenkit.models.formats.fen import fen_ranks
 from queenkit.models.formats.parameters import NAMES, no_diagonals, parse_parameters
-from queenkit.models.formats.records import records, tidy
+from queenkit.models.formats.records import Record, records, tidy
 from queenkit.models.formats.symbols import Star
-from queenkit.models.formats.text import MAX_ANSWER_BYTES, Source, integer, named, read_text
+from queenkit.models.formats.text import (
+    MAX_ANSWER_BYTES,
+    Source,
+    at_line,
+    integer,
+    named,
+    read_text,
+)
 from queenkit.models.problem import Problem, whole_number
 
 Base = Literal[0, 1]
 
-_LISTS = "|".join(name for name in NAMES if name not in ("n", "board", "queens"))
+MAX_LINES = 100_000  # of a file that holds one board
+
+_START = r"(?:^|[;/]|\*%)[ \t]*+"  # of a line, or after a statement or a comment
+_NAME = "|".join(name for name in NAMES if name not in ("n", "board", "queens"))
 _PARAMETERS = re.compile(
-    rf"""(?:^|[;/])[ \t]*+ (?: letting\s | language\s++essence | \#const\s | (?:{_LISTS})\s*+=
-                            | (?:{_LISTS}|board|n)\s*+\([0-9\s,.]*+\)\s*+\. | \{{\s*+["']?\$?[a-z]{{1,40}}+["']?\s*+: )""",
+    _START
+    + rf"""(?: letting\s | language\s++essence | \#const\s
+             | (?:{_NAME})\s*+=
+             | (?:{_NAME}|board|n)\s*+\([0-9\s,.]*+\)\s*+\.
+             | \{{\s*+["']?\$?[a-z][\w ]{{0,40}}+["']?\s*+:
+           )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_SIZE = re.compile(r"(?:^|[;/])[ \t]*+n\s*+=(?P<rest>.*+)", re.MULTILINE | re.IGNORECASE)
+_SIZE = re.compile(_START + r"n\s*+=\s*+([0-9]*+)[ \t]*+(;?)", re.MULTILINE | re.IGNORECASE)
+_OTHER_NAME = re.compile(r"^[ \t]*+(?!board\b|q\b|n\b)\w++\s*+=", re.MULTILINE | re.IGNORECASE)
+_MODEL = re.compile(r"^(?:[c%\\] queenkit export|p cnf|include \"|Subject To$)", re.MULTILINE)
 _SAMPLE = 100  # records enough to tell drawings from lists of columns
 
 
@@ -56,17 +73,20 @@ def parse_problem(
     """`read_problem` for text that is already in hand."""
     _check_options(diagonals, star, base)
     text = tidy(text)
+    if _MODEL.search(text, 0, 10_000):
+        raise InputError("it is a model for a solver; give the problem that it was made from")
     if _is_parameters(text):
         return parse_parameters(text, diagonals, base)
     if diagonals is not None:
         raise no_diagonals()
     if re.fullmatch(r"\s*+[1-9][0-9]*+\s*+", text):
         return _bare_size(text.strip())
-    board, *others = islice(_boards(text, star, base, partial=True), 2)
+    board, *others = islice(_boards(text, star, base, single=True), 2)
     if others:
-        raise InputError(
-            "it holds several boards, and a problem is one; `queenkit verify` takes many"
-        )
+        raise InputError("it holds several boards, and a problem is only one")
+    if (size := _SIZE.search(text)) and size[1] not in ("", str(board.n)):
+        line = text.count("\n", 0, size.start(1)) + 1
+        raise at_line(line, f"n is {integer(size[1], line)}, but the board has size {board.n}")
     return Problem(board.n, board.queens, board.blocked)
 
 
@@ -80,7 +100,7 @@ def read_boards(
         if _is_parameters(text):
             yield Board.of(parse_parameters(text, None, base))
         else:
-            yield from _boards(text, star, base, partial=False)
+            yield from _boards(text, star, base, single=False)
 
 
 def _check_options(diagonals: int | None, star: Star | None, base: Base | None) -> None:
@@ -100,30 +120,28 @@ def _is_parameters(text: str) -> bool:
         return True
     if not (size := _SIZE.search(text)):
         return False
-    if ";" in size["rest"] or re.search(r"(?mi)^[ \t]*+(?!board|q\b|n\b)\w++\s*+=", text):
+    if size[2] or _OTHER_NAME.search(text):
         return True
+    lines = (line.strip() for _, line in islice(records(text), _SAMPLE))
     return not any(
-        record.text.lstrip()[:1] not in "%$/"
-        and (_is_drawn(record.text) or numbers_in(record.text))
-        for record in islice(records(text), _SAMPLE)
+        line[:1] not in "%$/" and (_is_drawn(line) or numbers_in(line)) for line in lines
     )
 
 
 def _bare_size(digits: str) -> Problem:
     if len(digits) > 3 and sorted(digits) == list("123456789"[: len(digits)]):
-        raise InputError(
-            f"{digits} could be a size or a list of columns; write n = {digits} or {' '.join(digits)}"
-        )
+        choices = f"n = {digits} or {' '.join(digits)}"
+        raise InputError(f"{digits} could be a size or a list of columns; write {choices}")
     return Problem(integer(digits, 1))
 
 
-def _boards(text: str, star: Star | None, base: Base | None, partial: bool) -> Iterator[Board]:
+def _boards(text: str, star: Star | None, base: Base | None, single: bool) -> Iterator[Board]:
     """At least one board, or an error."""
-    boards = (
-        column_boards(text, base, partial)
-        if _is_columns(text)
-        else drawn_boards(records(text), star)
-    )
+    rewind = partial(records, text, MAX_LINES if single else None)
+    if _is_columns(rewind()):
+        boards = column_boards(rewind, base, partial=single)
+    else:
+        boards = drawn_boards(rewind(), star)
     first = next(boards, None)
     if first is None:
         raise InputError(
@@ -136,17 +154,17 @@ def _boards(text: str, star: Star | None, base: Base | None, partial: bool) -> I
     yield from boards
 
 
-def _is_columns(text: str) -> bool:
+def _is_columns(lines: Iterator[Record]) -> bool:
     """Lines of numbers are lists of columns, unless they are rows of 0 and 1, perhaps labelled."""
     lists = matrix_rows = drawn = 0
-    for _, record in islice((record for record in records(text) if record.text.strip()), _SAMPLE):
-        numbers = numbers_in(record)
+    for text in islice((text for _, text in lines if text.strip()), _SAMPLE):
+        numbers = numbers_in(text)
         cells = numbers[1:] if len(numbers) > 3 else numbers
         if len(numbers) > 1 and set(cells) <= {"0", "1"}:
             matrix_rows += 1
         elif numbers:
             lists += 1
-        elif _is_drawn(record):
+        elif _is_drawn(text):
             drawn += 1
     if drawn:
         return lists + matrix_rows > drawn and lists > max(matrix_rows, 2)

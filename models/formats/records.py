@@ -30,6 +30,7 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff\xad", "")
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
+_FENCE = re.compile(r"^```[\w ]*+$", re.MULTILINE)
 _LIST = re.compile(  # an opening bracket, perhaps after `board =`, `Output:` or `array`
     r"""[ \t,;]*+ (?:\w[\w \#]{0,40}+[:=][ \t]*+)? (?:(?:np\.)?array)?
         (?=[\[({] [ \t]*+ (?:[\[({\]"'0-9\n.\#_·*-] | [Qq]\W | [Tt]rue | [Ff]alse))
@@ -39,16 +40,26 @@ _LIST = re.compile(  # an opening bracket, perhaps after `board =`, `Output:` or
 _BRACKET = re.compile(r"[\[\](){}]")
 _BETWEEN_LISTS = re.compile(r"(?:[\s,;]++|array|dtype=\w++)*+")
 _STRING = re.compile(r""""([^"]*+)"|'([^']*+)'""")
+_BARE_ITEM = re.compile(r"([^,\s][^,\n]*+)")
 _DRAWN = re.compile(r"(?![Tt]rue|[Ff]alse|-1|[01]\.0*+$)[^2-9]{2,}")
 
 
 def tidy(text: str) -> str:
     """Undo what word processors, web pages and terminals do to text: … becomes three dots."""
     text = _COLOUR.sub("", unix_text(text))
+    if "```" in text:
+        text = _FENCE.sub("", text)
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
 
 
-def records(text: str) -> Iterator[Record]:
+def records(text: str, most: int | None = None) -> Iterator[Record]:
+    for count, record in enumerate(_records(text)):
+        if count == most:
+            raise at_line(record.line, f"one board may take at most {most:,} lines")
+        yield record
+
+
+def _records(text: str) -> Iterator[Record]:
     position, line = 0, 1
     while position < len(text):
         if opening := _LIST.match(text, position):
@@ -91,11 +102,13 @@ def _lists(text: str, position: int, line: int) -> Generator[Record, None, tuple
 
 
 def _innermost(inside: str, line: int) -> Iterator[Record]:
-    pattern = _STRING if '"' in inside or "'" in inside else re.compile(r"([^,\s][^,\n]*+)")
+    pattern = _STRING if '"' in inside or "'" in inside else _BARE_ITEM
     is_rows = _DRAWN.fullmatch(_first(pattern, inside)) and not re.search("[2-9]", inside)
     items = list(pattern.finditer(inside)) if is_rows else []
     if len(items) < 2 or pattern.sub("", inside).strip(", \t\n"):
         yield Record(line, " ".join(inside.split()))
+        if inside.strip() in ('"Q"', "'Q'"):  # all the rows of the smallest board
+            yield Record(line, END)
         return
     position = 0
     for item in items:

@@ -1,4 +1,4 @@
-"""What the symbols of a drawn board mean. Some mean one thing to one author, another to the next."""
+"""What the symbols of a drawn board mean. Authors disagree about some of them."""
 
 import re
 from typing import Literal
