@@ -16,6 +16,8 @@ from queenkit.models.errors import InputError
 
 Square = tuple[int, int]
 Solution = tuple[int, ...]
+# What a faulty model may give: with no queen in some row, or two, only a set of squares will do.
+Placement = Solution | frozenset[Square]
 
 MAX_SIZE = 10_000_000
 
@@ -65,6 +67,18 @@ class Problem:
 def as_problem(problem: int | Problem) -> Problem:
     """A size stands for the plain puzzle of that size."""
     return problem if isinstance(problem, Problem) else Problem(problem)
+
+
+def as_placement(queens: Iterable[Square], n: int) -> Placement:
+    """Each row's column if every row has one queen; otherwise the squares as they are."""
+    squares = sorted(queens)
+    if [row for row, _ in squares] == list(range(n)):
+        return tuple([col for _, col in squares])
+    return frozenset(squares)
+
+
+def squares_of(placement: Placement) -> frozenset[Square]:
+    return placement if isinstance(placement, frozenset) else frozenset(enumerate(placement))
 
 
 def whole_number(what: str, value: object, least: int) -> int:

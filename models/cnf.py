@@ -1,0 +1,79 @@
+"""N-Queens as clauses: a variable for each open square, true where a queen stands."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from queenkit.models.at_most_one import ENCODINGS, Clause, Encoding, Native, pairwise
+from queenkit.models.errors import InputError
+from queenkit.models.lines import open_lines
+from queenkit.models.problem import Problem, Square
+
+MAX_BOARD = 2000
+
+
+@dataclass
+class Formula:
+    """Clauses over the variables 1 to `top`. Those not in `squares` are auxiliaries."""
+
+    squares: dict[int, Square]
+    top: int
+    clauses: list[Clause] = field(default_factory=list)
+    native: list[Sequence[int]] = field(default_factory=list)
+
+    def fresh(self) -> int:
+        self.top += 1
+        return self.top
+
+    def add(self, constraints: Iterable[Clause | Native]) -> None:
+        for constraint in constraints:
+            if isinstance(constraint, Native):
+                self.native.append(constraint.literals)
+            else:
+                self.clauses.append(constraint)
+
+
+def encode(problem: Problem, at_most_one: Encoding = pairwise) -> Formula:
+    """A queen in every row and column, and at most one on any line.
+
+    Squares that are blocked or attacked get no variable. That leaves a placed queen alone in its
+    row, so the row's clause places it. On an empty board (r, c) is variable r*n + c + 1.
+    """
+    rows, columns, diagonals = open_lines(problem)
+    squares = dict(enumerate((square for row in rows for square in row), start=1))
+    variable = {square: number for number, square in squares.items()}
+    formula = Formula(squares, top=len(squares))
+    for line in rows + columns:  # the columns' clauses are redundant, and make it much faster
+        formula.clauses.append([variable[square] for square in line])
+    for line in rows + columns + diagonals:
+        if len(line) > 1:
+            formula.add(at_most_one([variable[square] for square in line], formula.fresh))
+    return formula
+
+
+def shuffled(formula: Formula, seed: int) -> Formula:
+    """The same formula with variables renumbered and clauses reordered.
+
+    Most solvers have no seed, or ignore it; this changes the search of all of them.
+    """
+    rng = Random(seed)
+    new = [0, *rng.sample(range(1, formula.top + 1), formula.top)]
+    new += [-number for number in reversed(new[1:])]  # so that new[-x] is -new[x]
+    clauses = [[new[literal] for literal in clause] for clause in formula.clauses]
+    rng.shuffle(clauses)
+    return Formula(
+        {new[number]: square for number, square in formula.squares.items()},
+        formula.top,
+        clauses,
+        [[new[literal] for literal in literals] for literals in formula.native],
+    )
+
+
+def check_size(problem: Problem, encoding: str) -> None:
+    """Refuse a problem whose CNF would not fit in memory. Own encodings count as pairwise."""
+    most = ENCODINGS.get(encoding, ENCODINGS["pairwise"]).max_size
+    if problem.n > MAX_BOARD or problem.n - len(problem.queens) > most:
+        raise InputError(
+            f"n={problem.n} is too large for the {encoding} encoding, which fits in memory up to "
+            f"{most} rows without a queen, on a board of at most {MAX_BOARD}"
+        )
