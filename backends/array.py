@@ -1,0 +1,54 @@
+"""The classic backtracker: one column for each row, each tested against the queens above it."""
+
+from random import Random
+
+from queenkit.backends.interface import Context, OnSolution, Traits, refuse_parameters, refuse_size
+from queenkit.backends.settings import Settings
+from queenkit.models.problem import Problem
+
+
+class Array:
+    name = "array"
+
+    def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
+        candidates = _candidates(problem, context.settings.seed)
+        columns: list[int] = []  # columns[row] is where that row's queen stands
+
+        def safe(row: int, col: int) -> bool:
+            return all(abs(col - c) not in (0, row - r) for r, c in enumerate(columns))
+
+        def fill(row: int) -> bool:
+            """Try every way to fill the rows from here down. False means: stop."""
+            if row == problem.n:
+                return on_solution(tuple(columns))
+            for col in candidates[row]:
+                if safe(row, col):
+                    columns.append(col)
+                    if context.stopped() or not fill(row + 1):
+                        return False
+                    columns.pop()
+            return True
+
+        return not all(candidates) or fill(0)
+
+    def vet(self, problem: Problem, settings: Settings) -> Traits:
+        refuse_parameters(self.name, settings)
+        refuse_size(self.name, problem, 500)  # one level of recursion a row
+        return Traits(trusted=True)
+
+
+def _candidates(problem: Problem, seed: int | None) -> list[list[int]]:
+    """Each row's columns in the order to try them: unblocked, and clear of the placed queens."""
+    n = problem.n
+    rows = [[col for col in range(n) if (row, col) not in problem.blocked] for row in range(n)]
+    for r, c in problem.queens:
+        for row, cols in enumerate(rows):
+            if row == r:
+                cols[:] = [col for col in cols if col == c]
+            else:
+                cols[:] = [col for col in cols if abs(col - c) not in (0, abs(row - r))]
+    if seed is not None:
+        rng = Random(seed)
+        for cols in rows:
+            rng.shuffle(cols)
+    return rows

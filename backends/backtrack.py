@@ -1,0 +1,98 @@
+"""The reference search, in plain Python. A set of columns is an integer with one bit for each.
+
+This is the definition that everything else is checked against, the compiled kernel included. It
+takes no geometry from the formulations.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from queenkit.backends.interface import OnSolution, Stopped
+from queenkit.models.problem import Problem
+
+
+def row_by_row(problem: Problem, on_solution: OnSolution, stopped: Stopped) -> bool:
+    """Every solution in lexicographic order. True if the search was exhausted."""
+    n, allowed = problem.n, allowed_columns(problem)
+    columns = [0] * n
+
+    def fill(row: int, taken: int, falling: int, rising: int) -> bool:
+        """The three masks are the columns of this row that the queens above it attack."""
+        if row == n:
+            return on_solution(tuple(columns))
+        moves = allowed[row] & ~(taken | falling | rising)
+        while moves:
+            queen = moves & -moves  # the lowest bit
+            moves ^= queen
+            columns[row] = queen.bit_length() - 1
+            if not fill(row + 1, taken | queen, (falling | queen) << 1, (rising | queen) >> 1):
+                return False
+        return n - row < 6 or not stopped()  # the last few rows are too quick to ask in
+
+    return not all(allowed) or fill(0, 0, 0, 0)
+
+
+def most_constrained_first(
+    problem: Problem, on_solution: OnSolution, stopped: Stopped, seed: int | None = None
+) -> bool:
+    """Every solution, always filling the row with the fewest squares left.
+
+    Dead ends show up far sooner than in row order, which large and crowded boards need. The
+    stack is explicit because a board may have more rows than Python has levels of recursion.
+    """
+    n = problem.n
+    columns = [0] * n
+    order = sorted(range(n), key=lambda col: abs(2 * col - n))  # from the middle outwards
+    if seed is not None:
+        Random(seed).shuffle(order)
+    rank = {col: place for place, col in enumerate(order)}
+
+    def children(rows: dict[int, int]) -> Iterator[dict[int, int]]:
+        """`rows` maps each unfilled row to the columns left to it. Place one more queen."""
+        once = twice = 0
+        for mask in rows.values():
+            once, twice = once | mask, twice | once & mask
+        row = min(rows, key=lambda r: rows[r].bit_count())
+        moves = rows[row]
+        if not moves or once.bit_count() < len(rows):  # a row or a column has no square left
+            return
+        if lonely := once & ~twice:  # a column with one square left must take it
+            moves = lonely & -lonely
+            row = next(r for r in rows if rows[r] & moves)
+        for col in sorted(_members(moves), key=rank.__getitem__):
+            columns[row] = col
+            yield {r: mask & ~_attacked(col, abs(r - row)) for r, mask in rows.items() if r != row}
+
+    allowed = allowed_columns(problem)
+    stack = [children({row: allowed[row] for row in order})]
+    while stack and not stopped():
+        unfilled = next(stack[-1], None)
+        if unfilled is None:
+            stack.pop()
+        elif unfilled:
+            stack.append(children(unfilled))
+        elif not on_solution(tuple(columns)):
+            return False
+    return not stack
+
+
+def allowed_columns(problem: Problem) -> list[int]:
+    """For each row, the columns that the blocked squares and the placed queens leave to it."""
+    allowed = [(1 << problem.n) - 1] * problem.n
+    for row, col in problem.blocked:
+        allowed[row] &= ~(1 << col)
+    for row, col in problem.queens:
+        for r in range(problem.n):
+            allowed[r] &= 1 << col if r == row else ~_attacked(col, abs(r - row))
+    return allowed
+
+
+def _attacked(col: int, rows_away: int) -> int:
+    queen = 1 << col
+    return queen | queen << rows_away | queen >> rows_away
+
+
+def _members(mask: int) -> Iterator[int]:
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1

@@ -1,0 +1,78 @@
+"""The hand-written backend: plain Python for small jobs, the compiled kernel for the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING
+
+from queenkit.backends import kernel
+from queenkit.backends.backtrack import most_constrained_first, row_by_row
+from queenkit.backends.interface import (
+    Context,
+    CountPlan,
+    OnSolution,
+    Stopped,
+    Traits,
+    refuse_parameters,
+    refuse_size,
+)
+from queenkit.backends.settings import Settings
+from queenkit.models.errors import SolverError
+from queenkit.models.problem import Problem
+
+if TYPE_CHECKING:
+    from numpy import uint8
+    from numpy.typing import NDArray
+
+MAX_SIZE = 1000
+PYTHON_ROWS = 11  # with no more rows to fill, Python is done before Numba has loaded
+
+
+class Bitmask:
+    """Row by row, and so in lexicographic order, up to n=32."""
+
+    name = "bitmask"
+
+    def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
+        seed = context.settings.seed
+        if problem.n <= kernel.MAX_N and seed is None:
+            return row_by_row(problem, on_solution, context.stopped)
+        return most_constrained_first(problem, on_solution, context.stopped, seed)
+
+    def vet(self, problem: Problem, settings: Settings) -> Traits:
+        refuse_parameters(self.name, settings)
+        refuse_size(self.name, problem, MAX_SIZE)
+        return Traits(trusted=True)
+
+    def in_bulk(self, problem: Problem, settings: Settings, counting: bool) -> bool:
+        rows = problem.n - len(problem.queens)
+        if problem.n > kernel.MAX_N or not settings.tuned or settings.split is not None:
+            return False
+        if counting:
+            return rows > PYTHON_ROWS
+        if settings.cluster or (settings.limit and settings.seed is not None):
+            return False
+        first_few = problem.plain and rows <= 20 and (settings.limit or 101) <= 100
+        return rows > PYTHON_ROWS and not first_few
+
+    def plan_count(self, problem: Problem, settings: Settings) -> CountPlan:
+        from queenkit.backends.kernel.plan import plan_count
+
+        return plan_count(problem, settings.symmetry or "full", settings.unique)
+
+    def blocks(
+        self, problem: Problem, settings: Settings, stopped: Stopped
+    ) -> Generator[NDArray[uint8], None, None]:
+        from queenkit.backends.kernel.listing import blocks
+
+        for block in blocks(problem, stopped, unique=settings.unique, threads=settings.threads):
+            yield audited(problem, block)
+
+
+def audited(problem: Problem, block: NDArray[uint8]) -> NDArray[uint8]:
+    """The block, once every row of it has been validated."""
+    from queenkit.backends.kernel.audit import first_invalid
+
+    if (index := first_invalid(problem, block)) is not None:
+        raise SolverError(f"the kernel gave {block[index].tolist()}, which is no solution")
+    return block

@@ -1,0 +1,32 @@
+"""Where tasks run: on threads, in child processes or on a cluster, behind one interface."""
+
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, NamedTuple, Protocol
+
+POLL_SECONDS = 0.025
+
+
+class Link(NamedTuple):
+    """A running task's line to whoever started it."""
+
+    send: Callable[[Any], None]  # waits while the receiver is behind, which bounds memory
+    stopped: Callable[[], bool]
+
+
+Task = Callable[[Link], Any]
+
+
+class Done(NamedTuple):
+    """What a task returned, and the task's place in the order given."""
+
+    position: int
+    value: Any
+
+
+class Pool(Protocol):
+    def run(self, tasks: Iterable[Task]) -> Generator[list[Any], None, None]:
+        """Run each task, and yield what has come in: their messages, and one Done for each.
+
+        A list comes at least every POLL_SECONDS, if only an empty one, so that the caller can
+        watch its clock. A task's exception is raised here. Closing the generator stops everything.
+        """

@@ -1,0 +1,115 @@
+"""A pool on Dask distributed.
+
+A task's messages travel with its result. If a worker dies, Dask runs the task again elsewhere,
+and the receiver still hears of it exactly once.
+"""
+
+import logging
+import queue
+import time
+from collections.abc import Generator, Iterable, Sized
+from concurrent.futures import CancelledError
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from queenkit.backends.pools import POLL_SECONDS, Done, Task
+from queenkit.backends.pools.local import LocalPool
+from queenkit.models.errors import InputError, SolverError
+
+CONNECT_SECONDS = 5
+PATIENCE_SECONDS = 60  # with no worker at all
+MAX_HELD = 2_000_000  # solutions that one task may gather
+
+
+@dataclass(frozen=True)
+class ClusterPool:
+    address: str
+    processes: bool = False  # give each task a child process on its worker
+
+    def run(self, tasks: Iterable[Task]) -> Generator[list[Any], None, None]:
+        waiting = enumerate(tasks)
+        running: dict[Any, int] = {}
+        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        client = self._connect()
+        try:
+            slots, looked, staffed = 0, -1.0, time.monotonic()
+            while True:
+                if (now := time.monotonic()) - looked > 1:  # workers come and go
+                    slots, looked = self._slots(client), now
+                    staffed = now if slots else staffed
+                    if now - staffed > PATIENCE_SECONDS:
+                        raise SolverError(f"the cluster at {self.address} has no workers")
+                for position, task in islice(waiting, max(0, 3 * slots + 1 - len(running))):
+                    future = client.submit(_Errand(task, self.processes), pure=False)
+                    future.add_done_callback(finished.put)
+                    running[future] = position
+                if not running:
+                    return
+                try:
+                    future = finished.get(timeout=POLL_SECONDS)
+                except queue.Empty:
+                    yield []
+                else:
+                    messages, value = self._result(future)
+                    yield [*messages, Done(running.pop(future), value)]
+        finally:
+            with suppress(Exception):  # the scheduler may be what failed
+                client.close(timeout=1)  # which cancels the tasks still running
+
+    def _connect(self) -> Any:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                "a cluster needs Dask: install queenkit with its extra, pip install '.[cluster]'"
+            ) from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # errors are raised
+        connect: Any = Client
+        try:
+            return connect(self.address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"no Dask scheduler answers at {self.address!r}: {error}") from error
+
+    def _slots(self, client: Any) -> int:
+        try:
+            return int(sum(client.nthreads().values()))
+        except Exception as error:
+            raise SolverError(f"the scheduler at {self.address} was lost: {error}") from error
+
+    def _result(self, future: Any) -> Any:
+        from distributed import KilledWorker
+
+        try:
+            return future.result()
+        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+            raise SolverError(f"a task failed on the cluster: {error!r}") from error
+
+
+@dataclass(frozen=True)
+class _Errand:
+    """A task as a Dask worker runs it."""
+
+    task: Task
+    processes: bool
+
+    def __call__(self) -> tuple[list[Any], Any]:
+        from distributed import get_worker
+
+        worker: Any = get_worker()
+        state = worker.state.tasks[worker.get_current_task()]
+        held: list[Any] = []
+        weight = 0
+        with closing(LocalPool(1, self.processes).run([self.task])) as arrivals:
+            for messages in arrivals:
+                held += messages
+                weight += sum(len(message) for message in messages if isinstance(message, Sized))
+                if weight > MAX_HELD:
+                    raise SolverError(
+                        f"a cube has over {MAX_HELD:,} solutions, too many to send from a "
+                        "cluster at once: split on more rows"
+                    )
+                if state.state == "cancelled":  # the caller has stopped, or is gone
+                    raise CancelledError
+        return held[:-1], held[-1].value

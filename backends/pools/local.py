@@ -1,0 +1,100 @@
+"""A pool on this machine: a thread for each worker, which runs tasks or feeds a child process."""
+
+import atexit
+import threading
+import time
+from collections.abc import Generator, Iterable, Iterator, Sized
+from dataclasses import dataclass
+from typing import Any
+
+from queenkit.backends.pools import POLL_SECONDS, Done, Link, Task
+from queenkit.backends.pools.child import Child
+
+BACKLOG = 4096  # solutions that may wait for the receiver before the senders must
+GRACE_SECONDS = 1.0  # a thread that is busy compiling ends later, by itself
+
+
+@dataclass(frozen=True)
+class LocalPool:
+    workers: int = 1
+    processes: bool = False
+
+    def run(self, tasks: Iterable[Task]) -> Generator[list[Any], None, None]:
+        crew = _Crew(enumerate(tasks), self.workers, self.processes)
+        atexit.register(crew.halt)  # a solver still running at exit can abort the process
+        try:
+            for thread in crew.threads:
+                thread.start()
+            working = True
+            while working:
+                messages, working = crew.collect()
+                yield messages
+                if crew.error:
+                    raise crew.error
+        finally:
+            crew.halt()
+            atexit.unregister(crew.halt)
+
+
+class _Crew:
+    """The workers of one run, and the mailbox between them and the receiver."""
+
+    def __init__(self, tasks: Iterator[tuple[int, Task]], workers: int, processes: bool) -> None:
+        self.tasks = tasks
+        self.children = [Child() if processes else None for _ in range(workers)]
+        self.threads = [
+            threading.Thread(target=self.work, args=[child], name="queenkit-worker", daemon=True)
+            for child in self.children
+        ]
+        self.working = workers
+        self.error: BaseException | None = None
+        self.halted = threading.Event()
+        self.changed = threading.Condition()
+        self.messages: list[Any] = []
+        self.backlog = 0
+
+    def work(self, child: Child | None) -> None:
+        link = Link(self.send, self.halted.is_set)
+        try:
+            while not self.halted.is_set():
+                with self.changed:
+                    position, task = next(self.tasks, (0, None))
+                if task is None:
+                    break
+                self.send(Done(position, child.run(task, link) if child else task(link)))
+        except BaseException as error:
+            self.error = self.error or error
+        finally:
+            if child:
+                child.close()
+            with self.changed:
+                self.working -= 1
+                self.changed.notify_all()
+
+    def send(self, message: Any) -> None:
+        with self.changed:
+            self.messages.append(message)
+            self.backlog += len(message) if isinstance(message, Sized) else 1
+            if self.backlog >= BACKLOG:
+                self.changed.notify_all()
+                self.changed.wait_for(lambda: self.backlog < BACKLOG or self.halted.is_set())
+
+    def collect(self) -> tuple[list[Any], bool]:
+        """The messages so far, and whether more may come."""
+        with self.changed:
+            if self.working and self.backlog < BACKLOG:
+                self.changed.wait(POLL_SECONDS)
+            messages, self.messages, self.backlog = self.messages, [], 0
+            self.changed.notify_all()
+            return messages, self.working > 0
+
+    def halt(self) -> None:
+        self.halted.set()
+        with self.changed:
+            self.changed.notify_all()
+        for child in filter(None, self.children):
+            child.kill()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for thread in self.threads:
+            if thread.is_alive() and thread is not threading.current_thread():
+                thread.join(max(0, deadline - time.monotonic()))

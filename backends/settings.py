@@ -1,0 +1,86 @@
+"""How to run a search. Every keyword is checked here, once."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Real
+from typing import TypedDict, Unpack
+
+from queenkit.models.errors import InputError, unknown_name
+from queenkit.models.problem import whole_number
+from queenkit.models.symmetry import GROUPS, SymmetryName
+
+MAX_WORKERS = 1024
+
+Parameters = Mapping[str, bool | int | float | str]
+
+
+class Keywords(TypedDict, total=False):
+    """The fields of Settings, as the public functions take them."""
+
+    limit: int | None
+    time_limit: float | None
+    symmetry: SymmetryName | None
+    unique: bool
+    workers: int | None
+    seed: int | None
+    split: int | None
+    tuned: bool
+    parameters: Parameters
+    cluster: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """None leaves a choice to queenkit."""
+
+    limit: int | None = None  # stop after this many solutions
+    time_limit: float | None = None  # seconds on the wall clock
+    symmetry: SymmetryName | None = None  # saves work; the answer is still every solution
+    unique: bool = False  # one board an orbit: the least
+    workers: int | None = None
+    seed: int | None = None
+    split: int | None = None  # the rows to fill in each cube
+    tuned: bool = True  # False: default solver parameters, no cubes, no compiled kernel
+    parameters: Parameters = field(default_factory=dict)  # for the solver
+    cluster: str | None = None  # the address of a Dask scheduler
+
+    def __post_init__(self) -> None:
+        for name, least in (("limit", 1), ("workers", 1), ("seed", 0), ("split", 0)):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole_number(name, value, least))
+        if self.workers and self.workers > MAX_WORKERS:
+            raise InputError(f"workers must be at most {MAX_WORKERS}, not {self.workers}")
+        seconds: object = self.time_limit
+        if seconds is not None and (
+            isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) > 0
+        ):
+            raise InputError(f"the time limit must be a number of seconds above 0, not {seconds!r}")
+        if self.symmetry not in (None, *GROUPS):
+            raise unknown_name("symmetry", self.symmetry, GROUPS)
+        for name in ("unique", "tuned"):
+            if getattr(self, name) not in (True, False):
+                raise InputError(f"{name} must be True or False, not {getattr(self, name)!r}")
+        if not isinstance(self.parameters, Mapping):
+            raise InputError("parameters must map the solver's parameter names to values")
+
+    @classmethod
+    def of(cls, *refused: str, **keywords: Unpack[Keywords]) -> "Settings":
+        """Settings from a caller's keywords, of which the `refused` do not apply."""
+        allowed = [each.name for each in fields(cls) if each.name not in refused]
+        for name in keywords:
+            if name not in allowed:
+                raise unknown_name("keyword", name, allowed)
+        return cls(**keywords)
+
+    @property
+    def seconds(self) -> float:
+        """The time limit, where none is an endless one."""
+        return math.inf if self.time_limit is None else self.time_limit
+
+    @property
+    def threads(self) -> int:
+        """How many threads compiled code may use: every core, unless `workers` says otherwise."""
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.workers or cores or 1

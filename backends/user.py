@@ -1,0 +1,142 @@
+"""A user's own model as a backend. It always runs in a child process, and is never trusted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from queenkit.backends import cpsat_parameters, sat, sat_solvers
+from queenkit.backends.cpsat import View, enumerate_model
+from queenkit.backends.interface import Context, OnSolution, Traits, refuse_size
+from queenkit.backends.sat_solvers import SatSolver
+from queenkit.backends.settings import Settings
+from queenkit.models import cnf, user_model
+from queenkit.models.at_most_one import Clause, Fresh
+from queenkit.models.errors import InputError
+from queenkit.models.problem import Problem, squares_of
+from queenkit.models.user_model import Function, ModelFile, blamed_on
+
+MAX_SIZE = 200
+
+
+@dataclass(frozen=True)
+class UserModel:
+    """Placed queens and blocked squares are added as given, with nothing inferred from them:
+    ruling out the attacked squares would do the model's work, and hide its faults."""
+
+    name: str
+    origin: ModelFile | Function
+    solver: SatSolver | None = None
+
+    def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
+        function = _function(self.origin)
+        if user_model.takes_a_model(function):
+            return self._with_cpsat(function, problem, on_solution, context)
+        with context.building():
+            returned, items = _call(self.origin, problem.n)
+        boards = user_model.holds_boards(items)
+        if boards is None:  # no boards, or no clauses? A size with solutions will tell.
+            boards = user_model.holds_boards(_call(self.origin, 5)[1]) is not False
+        if boards:
+            return self._from_list(items, problem, on_solution)
+        with context.building():
+            formula = user_model.read_formula(returned, items, problem.n)
+            formula.clauses += [[r * problem.n + c + 1] for r, c in sorted(problem.queens)]
+            formula.clauses += [[-(r * problem.n + c + 1)] for r, c in sorted(problem.blocked)]
+        solver = self.solver or sat_solvers.SOLVERS["minisat22"]
+        sat_solvers.check(solver, context.settings)
+        return sat.enumerate_formula(formula, problem.n, solver, on_solution, context)
+
+    def vet(self, problem: Problem, settings: Settings) -> Traits:
+        refuse_size(self.name, problem, MAX_SIZE)
+        if self.solver:
+            sat_solvers.check(self.solver, settings)
+        source = self.origin.source if isinstance(self.origin, ModelFile) else repr(self.origin)
+        return Traits(isolated=True, source=source)
+
+    def _with_cpsat(
+        self, function: Function, problem: Problem, on_solution: OnSolution, context: Context
+    ) -> bool:
+        from ortools.sat.python import cp_model
+
+        self._refuse_solver("a CP-SAT model")
+        cpsat_parameters.check(context.settings.parameters)
+        with context.building():
+            model = cp_model.CpModel()
+            with blamed_on(_path(self.origin)):
+                returned = function(model, problem.n)
+            view = View.of(returned, problem.n)
+            context.model_size(len(model.proto.variables), len(model.proto.constraints))
+            for (row, col), queen in [
+                *((square, True) for square in sorted(problem.queens)),
+                *((square, False) for square in sorted(problem.blocked)),
+            ]:
+                if view.grid:
+                    model.add(view.variables[row * problem.n + col] == int(queen))
+                else:
+                    model.add(view.variables[row] == col if queen else view.variables[row] != col)
+        return enumerate_model(model, view, on_solution, context)
+
+    def _from_list(self, boards: list[Any], problem: Problem, on_solution: OnSolution) -> bool:
+        self._refuse_solver("a function that returns boards")
+        for rows in boards:
+            board = user_model.read_board(rows, problem.n)
+            queens = squares_of(board)
+            wanted = problem.queens <= queens and problem.blocked.isdisjoint(queens)
+            if wanted and not on_solution(board):
+                return False
+        return True
+
+    def _refuse_solver(self, shape: str) -> None:
+        if self.solver:
+            raise InputError(f"{self.name} is {shape}; only clauses can go to a SAT solver")
+
+
+@dataclass(frozen=True)
+class UserEncoding:
+    """`sat:FILE.py[:FUNCTION]`: the usual CNF, with the user's f(literals, fresh) on each line."""
+
+    name: str
+    origin: ModelFile
+    solver: SatSolver
+
+    def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
+        function = _function(self.origin)
+
+        def encoding(literals: Sequence[int], fresh: Fresh) -> Iterator[Clause]:
+            with blamed_on(self.origin.path):
+                yield from map(
+                    user_model.read_clause, user_model.as_list(function(literals, fresh))
+                )
+
+        with context.building():
+            formula = cnf.encode(problem, encoding)
+            used = (abs(literal) for clause in formula.clauses for literal in clause)
+            formula.top = max(formula.top, max(used, default=0))
+        return sat.enumerate_formula(
+            formula, problem.n, self.solver, on_solution, context, context.settings.tuned
+        )
+
+    def vet(self, problem: Problem, settings: Settings) -> Traits:
+        cnf.check_size(problem, self.origin.path)
+        sat_solvers.check(self.solver, settings)
+        return Traits(sat.IMPORTS, isolated=True, likes_cubes=True, source=self.origin.source)
+
+
+def _function(origin: ModelFile | Function) -> Function:
+    return origin.load() if isinstance(origin, ModelFile) else origin
+
+
+def _path(origin: ModelFile | Function) -> str:
+    if isinstance(origin, ModelFile):
+        return origin.path
+    return str(getattr(getattr(origin, "__code__", None), "co_filename", "the model"))
+
+
+@lru_cache(maxsize=2)
+def _call(origin: ModelFile | Function, n: int) -> tuple[object, list[Any]]:
+    """f(n), asked once however many cubes need it."""
+    function = _function(origin)
+    with blamed_on(_path(origin)):
+        returned = function(n)
+        return returned, user_model.as_list(returned)
