@@ -1,1 +1,35 @@
-"""Constraint and SAT modelling on N-Queens."""
+"""Constraint and SAT modelling on N-Queens.
+
+The names below are the public API. The modules behind them may change between releases.
+"""
+
+from queenkit.api import count, cross_check, solution_array, solutions, solve, solve_n_queens
+from queenkit.backends.interface import Backend, Context
+from queenkit.backends.result import Result, Status
+from queenkit.models.board import Board
+from queenkit.models.errors import IncompleteError, InputError, QueenkitError, SolverError
+from queenkit.models.formats.read import read_problem
+from queenkit.models.problem import Problem, Solution
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Backend",
+    "Board",
+    "Context",
+    "IncompleteError",
+    "InputError",
+    "Problem",
+    "QueenkitError",
+    "Result",
+    "Solution",
+    "SolverError",
+    "Status",
+    "count",
+    "cross_check",
+    "read_problem",
+    "solution_array",
+    "solutions",
+    "solve",
+    "solve_n_queens",
+]

@@ -1,0 +1,113 @@
+"""A cross-check as a table and a few sentences: for a terminal, a notebook or a program."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from html import escape
+
+from queenkit.experiments.crosscheck import Comparison, Fault, Row, Verdict
+from queenkit.models.validate import clash
+
+HEADINGS = ("backend", "verdict", "solutions", "variables", "constraints", "build s", "search s")
+MAX_DRAWN = 40
+
+
+def cells(row: Row) -> list[str]:
+    result = row.result
+    if result is None:
+        return [row.backend, row.verdict, *[""] * 5]
+    count = f"{result.count:,}" + ("" if result.complete else "+")
+    model = [*(f"{n:,}" for n in result.size), f"{result.build_seconds:.3f}"] if result.size else []
+    return [row.backend, row.verdict, count, *(model or [""] * 3), f"{result.search_seconds:.3f}"]
+
+
+def findings(comparison: Comparison) -> Iterator[tuple[str, Fault | None]]:
+    """What the table cannot hold: a sentence each, and a board to draw where there is one."""
+    noted: dict[str, list[str]] = {}
+    for row in comparison.rows:
+        for fault in row.faults:
+            boards = f"{fault.count:,} {fault.kind} board{'' if fault.count == 1 else 's'}"
+            yield f"{row.backend} has {boards}. Here {_example(fault)}:", fault
+        if row.note:
+            noted.setdefault(row.note, []).append(row.backend)
+    for note, backends in noted.items():
+        yield f"{', '.join(backends)}: {note}", None
+
+
+def conclusion(comparison: Comparison) -> str:
+    rows, reference = comparison.rows, comparison.rows[0]
+    tally = {verdict: sum(row.verdict is verdict for row in rows) for verdict in Verdict}
+    parts = []
+    if comparison.faulty:
+        parts.append(f"{tally[Verdict.WRONG] + tally[Verdict.FAILED]} of {len(rows)} did not pass.")
+    if not reference.digest and reference.verdict is Verdict.UNCHECKED:
+        parts.append("The reference did not finish, so the others were checked against each other.")
+    if agreed := [row for row in rows if row.verdict in (Verdict.OK, Verdict.AGREES)]:
+        count = agreed[0].result.count if agreed[0].result else 0
+        who = f"All {len(rows)}" if len(agreed) == len(rows) else f"{len(agreed)} of {len(rows)}"
+        what = f"the same {count:,} solution{'' if count == 1 else 's'}" if count else "no solution"
+        published = ", the published count" if comparison.known == count else ""
+        parts.append(f"{who} backends found {what}{published}. Digest {agreed[0].digest}.")
+    if tally[Verdict.VALID]:
+        parts.append(f"{tally[Verdict.VALID]} reached the limit with valid boards.")
+    if tally[Verdict.UNCHECKED]:
+        parts.append(f"{tally[Verdict.UNCHECKED]} could not be checked.")
+    if reason := clash(comparison.problem, comparison.problem.queens):
+        parts.append(f"There is no solution because {reason}.")
+    return "\n".join(parts).replace(". Digest", ".\nDigest")
+
+
+def details(comparison: Comparison) -> Iterator[str]:
+    for sentence, fault in findings(comparison):
+        drawn = fault and fault.board.n <= MAX_DRAWN
+        yield f"{sentence}\n{fault.board}\n" if fault and drawn else sentence
+
+
+def as_text(comparison: Comparison) -> str:
+    table = [HEADINGS, *map(cells, comparison.rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    lines = [
+        "  ".join(
+            cell.ljust(width) if i < 2 else cell.rjust(width)
+            for i, (cell, width) in enumerate(zip(line, widths, strict=True))
+        ).rstrip()
+        for line in table
+    ]
+    return "\n".join([*lines, "", *details(comparison), conclusion(comparison)])
+
+
+def as_html(comparison: Comparison) -> str:
+    def line(tag: str, texts: list[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+    rows = [line("th", list(HEADINGS)), *(line("td", cells(row)) for row in comparison.rows)]
+    notes = [
+        f"<p>{escape(sentence)}</p>{(fault and fault.board._repr_svg_()) or ''}"
+        for sentence, fault in findings(comparison)
+    ]
+    return f"<table>{''.join(rows)}</table>{''.join(notes)}<p>{escape(conclusion(comparison))}</p>"
+
+
+def as_json(comparison: Comparison) -> dict[str, object]:
+    return {
+        "n": comparison.problem.n,
+        "ok": comparison.ok,
+        "known": comparison.known,
+        "reference": comparison.rows[0].backend,
+        "rows": [
+            {
+                **(row.result.as_json() if row.result else {}),
+                "backend": row.backend,
+                "verdict": row.verdict,
+                "digest": row.digest,
+                "note": row.note,
+                "faults": [
+                    asdict(fault) | {"board": sorted(fault.board.queens)} for fault in row.faults
+                ],
+            }
+            for row in comparison.rows
+        ],
+    }
+
+
+def _example(fault: Fault) -> str:
+    return fault.reason if fault.kind == "invalid" else f"is {fault.reason}"

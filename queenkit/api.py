@@ -1,0 +1,117 @@
+"""The public functions. Each takes a size or a Problem, and the keywords of `Settings`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from queenkit.backends import collect, counting
+from queenkit.backends.driver import Search
+from queenkit.backends.names import AUTO, BackendSpec
+from queenkit.backends.result import Result
+from queenkit.backends.settings import Keywords, Settings
+from queenkit.models.errors import IncompleteError, InputError
+from queenkit.models.problem import Problem, Solution, as_problem
+
+if TYPE_CHECKING:
+    from numpy import uint8
+    from numpy.typing import NDArray
+
+    from queenkit.experiments.crosscheck import Comparison
+
+
+def solve_n_queens(n: int | Problem) -> list[list[str]]:
+    """Every solution as rows of "Q" and ".", in lexicographic order of the queens' columns.
+
+    >>> solve_n_queens(4)
+    [['.Q..', '...Q', 'Q...', '..Q.'], ['..Q.', 'Q...', '...Q', '.Q..']]
+    """
+    search = Search(as_problem(n), AUTO, Settings())
+    size = search.problem.n
+    found = collect.as_list(search, bytes_each=200 + 24 * size)
+    rows = ["." * col + "Q" + "." * (size - 1 - col) for col in range(size)]
+    return [[rows[col] for col in solution] for solution in found]
+
+
+def solve(
+    problem: int | Problem,
+    backend: BackendSpec = AUTO,
+    *,
+    on_solution: Callable[[Solution], object] | None = None,
+    **keywords: Unpack[Keywords],
+) -> Result:
+    """Hand every solution to `on_solution`, which may return False to stop the search.
+
+    The callback runs on the caller's thread, and its exceptions propagate. The result's status
+    says whether the search was complete.
+    """
+    if on_solution is not None and not callable(on_solution):
+        raise InputError(f"on_solution must be a function, not {on_solution!r}")
+    search = Search(as_problem(problem), backend, Settings.of(**keywords))
+    with closing(iter(search) if on_solution else search.batches()) as found:
+        for solution in found:
+            if on_solution and on_solution(solution) is False:  # type: ignore[arg-type]
+                break
+    return search.result()
+
+
+def solutions(
+    problem: int | Problem, backend: BackendSpec = AUTO, **keywords: Unpack[Keywords]
+) -> Generator[Solution, None, None]:
+    """The solutions, lazily and in bounded memory. Closing the iterator stops the search.
+
+    If the time limit comes first, it raises IncompleteError rather than simply ending.
+    """
+    search = Search(as_problem(problem), backend, Settings.of(**keywords))
+
+    def stream() -> Generator[Solution, None, None]:
+        yield from search
+        collect.insist_on_all(search)
+
+    return stream()
+
+
+def count(
+    problem: int | Problem,
+    backend: BackendSpec = AUTO,
+    *,
+    checkpoint: str | os.PathLike[str] | None = None,
+    **keywords: Unpack[Keywords],
+) -> int:
+    """The number of solutions. Raises IncompleteError unless the search completed.
+
+    With `checkpoint`, progress is kept in that file, and the same call resumes from it.
+    """
+    search = Search(as_problem(problem), backend, Settings.of(**keywords))
+    result = counting.count(search, None if checkpoint is None else Path(checkpoint))
+    if not result.complete:
+        raise IncompleteError(str(result))
+    return result.count
+
+
+def solution_array(
+    problem: int | Problem, backend: BackendSpec = AUTO, **keywords: Unpack[Keywords]
+) -> NDArray[uint8]:
+    """Every solution as a row of a NumPy array, in lexicographic order."""
+    search = Search(as_problem(problem), backend, Settings.of(**keywords))
+    return collect.as_array(search, bytes_each=search.problem.n)
+
+
+def cross_check(
+    problem: int | Problem,
+    backends: BackendSpec | Iterable[BackendSpec] | None = None,
+    **keywords: Unpack[Keywords],
+) -> Comparison:
+    """Enumerate with each backend (by default all) and compare the boards with the reference's.
+
+    The result is true only if every one passed. `time_limit` is for each backend: 60 s by default.
+    """
+    from queenkit.experiments import crosscheck
+
+    settings = Settings.of("symmetry", "unique", **keywords)
+    if isinstance(backends, str) or not isinstance(backends, Iterable | None):
+        backends = [backends]
+    return crosscheck.cross_check(as_problem(problem), backends, settings)

@@ -1,0 +1,110 @@
+"""`queenkit count`"""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenkit.backends import counting
+from queenkit.backends.driver import Search
+from queenkit.backends.names import AUTO
+from queenkit.backends.result import Result
+from queenkit.backends.settings import Settings
+from queenkit.cli.options import BackendOption, BoardOptions, JsonOption, without
+from queenkit.cli.output import Exit, duration, note, print_json, print_table, summarise
+from queenkit.cli.progress import Meter
+from queenkit.models.errors import InputError
+from queenkit.models.known import known_count
+
+EXAMPLES = (
+    "queenkit count 16",
+    "queenkit count 1..16 --unique",
+    "queenkit count 21 --checkpoint 21.json",
+)
+
+MAX_RANGE = 1000
+
+
+@without("limit")
+def command(
+    source: Annotated[
+        str,
+        Argument(metavar="PROBLEM", help="A size, a range such as 1..16, a file, or - for stdin."),
+    ],
+    board: BoardOptions,
+    settings: Settings,
+    backend: BackendOption = AUTO,
+    checkpoint: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep progress here, and resume from it.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Print the number of solutions."""
+    if bounds := re.fullmatch(r"([0-9]{1,9})\.\.([0-9]{1,9})", source.strip()):
+        first, last = map(int, bounds.groups())
+        if not 0 <= last - first < MAX_RANGE:
+            raise InputError(f"a range runs upwards, over at most {MAX_RANGE} sizes, as in 1..16")
+        if checkpoint:
+            raise InputError("a checkpoint holds one count, not a range")
+        problems = [board.problem(str(n)) for n in range(first, last + 1)]
+        return _table([Search(problem, backend, settings) for problem in problems], as_json)
+    search = Search(board.problem(source), backend, settings)
+    result = _count(search, checkpoint)
+    if as_json:
+        print_json(_report(search, result))
+    elif result.complete:
+        print(result.count)
+    return summarise(search.problem, result)
+
+
+def _count(search: Search, checkpoint: Path | None = None) -> Result:
+    try:
+        with Meter() as search.on_progress:
+            return counting.count(search, checkpoint)
+    except KeyboardInterrupt:
+        kept = f"; the same command resumes from {checkpoint}" if checkpoint else ""
+        note(f"incomplete: interrupted at n={search.problem.n}{kept}", style="yellow")
+        raise
+
+
+def _table(searches: list[Search], as_json: bool) -> int:
+    """The time limit is for the whole range. What was counted is shown, however the rest ends."""
+    done: list[tuple[Search, Result]] = []
+    try:
+        for search in searches:
+            if search.settings.time_limit:
+                left = search.settings.time_limit - sum(result.seconds for _, result in done)
+                search.settings = replace(search.settings, time_limit=max(left, 1e-9))
+            done.append((search, _count(search)))
+            if not done[-1][1].complete:
+                note(f"incomplete: the time limit came at n={search.problem.n}", style="yellow")
+                return Exit.TIME_LIMIT
+        return Exit.DONE
+    finally:
+        if as_json:
+            print_json([_report(*pair) for pair in done])
+        elif done:
+            headings = ("n", "count", "known", "verdict", "backend", "time")
+            print_table(headings, [_row(*pair) for pair in done], left=0)
+
+
+def _known(search: Search) -> int | None:
+    return known_count(search.problem, search.settings.unique)
+
+
+def _report(search: Search, result: Result) -> dict[str, object]:
+    return {"n": search.problem.n, "known": _known(search), **result.as_json()}
+
+
+def _row(search: Search, result: Result) -> list[str]:
+    known = _known(search)  # a complete count that differed from it has already been refused
+    return [
+        str(search.problem.n),
+        str(result.count) if result.complete else f"at least {result.count}",
+        "" if known is None else str(known),
+        "incomplete" if not result.complete else "" if known is None else "ok",
+        result.backend,
+        duration(result.seconds),
+    ]

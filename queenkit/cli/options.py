@@ -1,0 +1,198 @@
+"""Options that several commands share, so that they are spelled and explained alike.
+
+A command that has a parameter of type `BoardOptions` or `Settings` gets that whole group.
+"""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from queenkit.backends.settings import Parameters, Settings
+from queenkit.models.errors import InputError
+from queenkit.models.formats.read import read_problem
+from queenkit.models.notation import parse_square
+from queenkit.models.problem import MAX_SIZE, Problem, Square
+from queenkit.models.symmetry import SymmetryName
+
+
+def _option(panel: str, *flags: str, **details: Any) -> Any:
+    return Option(*flags, rich_help_panel=panel, show_default=False, **details)
+
+
+ProblemArgument = Annotated[
+    str, Argument(metavar="PROBLEM", help="A size, a file, or - for standard input.")
+]
+BackendOption = Annotated[
+    str,
+    Option(
+        "--backend",
+        "-b",
+        metavar="NAME",
+        help="An engine such as sat:ladder@glucose4, or your own FILE.py. See queenkit list.",
+    ),
+]
+JsonOption = Annotated[bool, Option("--json", help="Print the report as JSON.")]
+
+StarOption = Annotated[
+    Literal["queen", "blocked"] | None, _option("Problem", help="What * means in a typed board.")
+]
+BaseOption = Annotated[
+    int | None,
+    _option("Problem", metavar="0|1", help="Where a file counts from, if it does not show it."),
+]
+TimeLimitOption = Annotated[
+    float | None, _option("Search", metavar="SECONDS", help="Give up after this long.")
+]
+WorkersOption = Annotated[
+    int | None, _option("Search", "--workers", "-j", metavar="N", help="Work on N cores.")
+]
+ClusterOption = Annotated[
+    str | None, _option("Search", metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
+]
+
+
+@dataclass(frozen=True)
+class BoardOptions:
+    queens: Annotated[
+        list[str] | None, _option("Problem", metavar="SQUARES", help="Placed queens, as in b4,d5.")
+    ] = None
+    blocked: Annotated[
+        list[str] | None, _option("Problem", metavar="SQUARES", help="Squares to leave empty.")
+    ] = None
+    diagonals: Annotated[
+        int | None, _option("Problem", metavar="M", help="Exclude a file's first M diagonals.")
+    ] = None
+    star: StarOption = None
+    base: BaseOption = None
+
+    def problem(self, source: str) -> Problem:
+        """The problem that PROBLEM and these options describe."""
+        problem = self._read(source)
+        if not self.queens and not self.blocked:
+            return problem
+        return problem.restrict(_squares(self.queens, problem.n), _squares(self.blocked, problem.n))
+
+    def _read(self, source: str) -> Problem:
+        if re.fullmatch(r"\s*[-+]?[0-9]+(_[0-9]+)*\s*", source):
+            if self.diagonals is not None:
+                raise InputError("--diagonals takes them from a file, and PROBLEM is a size")
+            return Problem(int(source) if len(source) < 30 else MAX_SIZE + 1)
+        if source != "-" and not _exists(source):
+            raise InputError(f"{source!r} is neither a size (a whole number from 1) nor a file")
+        if self.base not in (None, 0, 1):
+            raise InputError(f"--base must be 0 or 1, not {self.base}")
+        base: Any = self.base
+        return read_problem(source, diagonals=self.diagonals, star=self.star, base=base)
+
+
+def search_settings(
+    limit: Annotated[
+        int | None, _option("Search", metavar="N", help="Stop after N solutions.")
+    ] = None,
+    time_limit: TimeLimitOption = None,
+    symmetry: Annotated[
+        SymmetryName | None,
+        _option("Search", help="Save work by symmetry. The answer is still every solution."),
+    ] = None,
+    unique: Annotated[
+        bool, _option("Search", "--unique", help="One board for all its turns and reflections.")
+    ] = False,
+    workers: WorkersOption = None,
+    seed: Annotated[
+        int | None, _option("Search", metavar="N", help="Shuffle the search, repeatably.")
+    ] = None,
+    split: Annotated[
+        int | None, _option("Search", metavar="ROWS", help="Split into cubes on this many rows.")
+    ] = None,
+    no_tuning: Annotated[
+        bool, _option("Search", "--no-tuning", help="Run the formulation as the textbook has it.")
+    ] = False,
+    param: Annotated[
+        list[str] | None, _option("Search", metavar="NAME=VALUE", help="Set a solver parameter.")
+    ] = None,
+    cluster: ClusterOption = None,
+) -> Settings:
+    return Settings(
+        limit=limit,
+        time_limit=time_limit,
+        symmetry=symmetry,
+        unique=unique,
+        workers=workers,
+        seed=seed,
+        split=split,
+        tuned=not no_tuning,
+        parameters=_parameters(param or []),
+        cluster=cluster,
+    )
+
+
+_GROUPS: dict[object, Callable[..., object]] = {
+    BoardOptions: BoardOptions,
+    Settings: search_settings,
+}
+
+
+def with_groups(command: Callable[..., int | None]) -> Callable[..., None]:
+    """The command as Typer needs it: each group spelled out, and its result the exit status.
+
+    A command's `without` attribute names the options of a group that do not apply to it.
+    """
+    own = inspect.signature(command).parameters
+    groups = {name: _GROUPS[p.annotation] for name, p in own.items() if p.annotation in [*_GROUPS]}
+    members = {
+        name: [
+            member
+            for member in inspect.signature(build).parameters.values()
+            if member.name not in getattr(command, "without", ())
+        ]
+        for name, build in groups.items()
+    }
+
+    @wraps(command)
+    def expanded(**given: Any) -> None:
+        for name, build in groups.items():
+            given[name] = build(**{member.name: given.pop(member.name) for member in members[name]})
+        raise typer.Exit(command(**given) or 0)
+
+    flat = [each for name, parameter in own.items() for each in members.get(name, [parameter])]
+    flat = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
+    vars(expanded)["__signature__"] = inspect.Signature(flat)
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return expanded
+
+
+def without(*options: str) -> Callable[[Callable[..., int]], Callable[..., int]]:
+    def mark(command: Callable[..., int]) -> Callable[..., int]:
+        vars(command)["without"] = options
+        return command
+
+    return mark
+
+
+def _exists(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).exists()
+    except OSError:
+        return False
+
+
+def _squares(lists: list[str] | None, n: int) -> list[Square]:
+    return [parse_square(name, n) for text in lists or [] for name in re.findall(r"[^,;\s]+", text)]
+
+
+def _parameters(assignments: list[str]) -> Parameters:
+    parameters: dict[str, bool | int | str] = {}
+    for assignment in assignments:
+        name, equals, text = map(str.strip, assignment.partition("="))
+        if not equals:
+            raise InputError(f"--param takes NAME=VALUE, not {assignment!r}")
+        value = int(text) if re.fullmatch(r"[0-9]{1,9}", text) else text
+        parameters[name] = {"true": True, "false": False}.get(text.lower(), value)
+    return parameters
