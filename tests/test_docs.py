@@ -1,0 +1,95 @@
+"""The examples in the README and the docs run, page by page, in an empty folder.
+
+    ```python              runs; as a doctest if it has >>>
+    ```console             each `$ command` runs, and the lines below it must appear in its output
+    ```yaml title="a.yaml" is saved under that name
+
+In expected output `...` matches anything, and so does any number with a decimal point, since
+those are timings. A command that should fail ends in `# exit N`.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+
+RUN_PAGE = """
+import runpy, sys
+page = runpy.run_path(sys.argv[1])
+page["run_page"](page["Path"](sys.argv[2]))
+"""
+
+
+def run_page(page):
+    names = {"__name__": "__main__"}
+    for language, title, text in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(text, encoding="utf-8")
+        elif language == "console":
+            for example in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
+                run_command(*example.splitlines())
+        elif language == "python" and ">>>" in text:
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+            runner = doctest.DocTestRunner(
+                optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            )
+            assert not runner.run(test, clear_globs=False).failed
+            names.update(test.globs)
+        elif language == "python":
+            exec(compile(text, page.name, "exec"), names)
+
+
+def run_command(command, *expected):
+    done = subprocess.run(
+        ["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
+    status = re.search(r"# exit (\d+)", command)
+    assert done.returncode == (int(status[1]) if status else 0), f"{command}\n{done.stdout}"
+    output = squeezed(done.stdout)
+    for line in expected:
+        pattern = ".*?".join(re.escape(squeezed(part)) for part in line.split("..."))
+        assert re.search(pattern, output), f"{command}\nlacks: {line}\n{done.stdout}"
+
+
+def squeezed(text):
+    return re.sub(r"\d+\.\d+", "0.0", " ".join(text.split()))
+
+
+def has_examples(page):
+    blocks = BLOCK.findall(page.read_text(encoding="utf-8"))
+    return any(language in ("python", "console") and not title for language, title, _ in blocks)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name)
+def test_examples_run(page, tmp_path):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        [sys.executable, "-c", RUN_PAGE, __file__, page],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path, "PYTHONPATH": str(ROOT / "tests")},
+        capture_output=True,
+        text=True,
+        timeout=600,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        assert (page.parent / target).exists(), target
