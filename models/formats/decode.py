@@ -1,0 +1,52 @@
+"""Another program's answer, turned back into boards that are checked against the problem."""
+
+from typing import Literal, NamedTuple
+
+from queenkit.models.errors import SolverError
+from queenkit.models.formats.answers import parse_answer
+from queenkit.models.known import known_count
+from queenkit.models.problem import Problem, Solution
+from queenkit.models.validate import fault
+
+
+class Decoded(NamedTuple):
+    """Unsatisfiable is "complete" with no solutions; "satisfiable" is one, asked for alone."""
+
+    solutions: list[Solution]
+    status: Literal["complete", "satisfiable", "cut off"]
+
+    def __str__(self) -> str:
+        count = len(self.solutions)
+        found = f"{count:,} valid solution{'' if count == 1 else 's'}"
+        if self.status == "satisfiable":
+            return f"satisfiable: {found}; there may be more"
+        if self.status == "complete" and count:
+            return f"{found}, and the solver says that there are no more"
+        if self.status == "complete":
+            return "unsatisfiable, says the solver: no solutions"
+        if count:
+            return f"incomplete: {found}, and the solver did not say that these are all"
+        return "incomplete: the solver was cut off before it gave a board or showed there is none"
+
+
+def decode(problem: Problem, text: str) -> Decoded:
+    """Raises SolverError for a board that is no solution, or a total that is known to be wrong."""
+    claim = parse_answer(problem, text)
+    distinct: dict[Solution, None] = {}  # models that differ in auxiliaries are one board
+    for line, queens in claim.boards:
+        if reason := fault(problem, queens):
+            raise SolverError(
+                f"the board at line {line} is no solution: {reason}. "
+                "Was the model exported from this problem, with the same options?"
+            )
+        distinct[tuple(col for _, col in sorted(queens))] = None
+    solutions = list(distinct)
+    if claim.exhausted and not claim.cut_off:
+        if (known := known_count(problem)) not in (None, len(solutions)):
+            raise SolverError(
+                f"the answer claims {len(solutions):,} solutions in all for n={problem.n}, "
+                f"but the published count is {known:,}"
+            )
+        return Decoded(solutions, "complete")
+    alone = len(claim.boards) == 1 and not claim.cut_off
+    return Decoded(solutions, "satisfiable" if alone else "cut off")
