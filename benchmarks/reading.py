@@ -1,0 +1,69 @@
+"""Reading takes time in proportion to the length of the text, in every format.
+
+    python benchmarks/reading.py
+
+The largest published instance blocks 2,734 squares of a 56 by 56 board. Each format is timed at
+that size and at ten and a hundred times as many squares, and the cost of a character compared.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+
+from queenkit.models.board import Board
+from queenkit.models.formats.read import parse_problem
+from queenkit.models.formats.solutions import columns, fen
+from queenkit.models.generate import generate
+from queenkit.models.problem import Problem
+
+SIZES = (56, 177, 560)
+ALLOWED_GROWTH = 2.5  # in the cost of a character; a quadratic reader would show 10, then 100
+
+
+def blocks(n: int, base: int) -> list[list[int]]:
+    return [[row + base, col + base] for row, col in sorted(generate("blocked", n, 7.18).blocked)]
+
+
+def minizinc(n: int) -> str:
+    rows, cols = zip(*blocks(n, 1), strict=True)
+    return f"n = {n};\nrow = {list(rows)};\ncol = {list(cols)};"
+
+
+FORMATS: dict[str, Callable[[int], str]] = {
+    "Essence": lambda n: f"letting n = {n}\nletting blocks = {blocks(n, 1)}",
+    "ASP": lambda n: f"board({n}).\n" + "".join(f"block({r},{c}).\n" for r, c in blocks(n, 1)),
+    "MiniZinc": minizinc,
+    "JSON": lambda n: json.dumps({"n": n, "blocks": blocks(n, 0)}, indent=1),
+    "drawn": lambda n: str(Board.of(generate("blocked", n, 7.18))),
+    "FEN": lambda n: fen(Problem(n * n), tuple(range(n * n))),
+    "columns": lambda n: columns(Problem(n * n), tuple(range(n * n))),
+}
+
+
+def seconds(text: str) -> float:
+    def once() -> float:
+        start = time.process_time()
+        parse_problem(text)
+        return time.process_time() - start
+
+    return min(once() for _ in range(3))
+
+
+def main() -> int:
+    print(f"{'CPU seconds':<12}{'1x':>8}{'10x':>8}{'100x':>8}   cost of a character against 1x")
+    worst = 0.0
+    for name, write in FORMATS.items():
+        texts = [write(n) for n in SIZES]
+        times = [seconds(text) for text in texts]
+        costs = [taken / len(text) for taken, text in zip(times, texts, strict=True)]
+        growth = [cost / costs[0] for cost in costs[1:]]
+        worst = max(worst, *growth)
+        cells = "".join(f"{taken:8.3f}" for taken in times)
+        print(f"{name:<12}{cells}   {growth[0]:.2f}, {growth[1]:.2f}")
+    print(f"worst growth {worst:.2f}; the target is at most {ALLOWED_GROWTH}")
+    return worst > ALLOWED_GROWTH
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,52 @@
+"""`queenkit decode`"""
+
+import json
+import sys
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from queenkit.cli.options import BoardOptions, JsonOption, ProblemArgument
+from queenkit.cli.output import Exit, note
+from queenkit.models.errors import InputError
+from queenkit.models.formats.decode import decode
+from queenkit.models.formats.solutions import FORMATS
+from queenkit.models.formats.text import MAX_ANSWER_BYTES, named, read_text
+
+EXAMPLES = (
+    "queenkit export 8 | cadical | queenkit decode 8",
+    "minizinc -a queens.mzn | queenkit decode 8 --queens b4,d5 --format columns",
+    "queenkit decode instance.param answer.txt",
+)
+
+
+def command(
+    source: ProblemArgument,
+    board: BoardOptions,
+    answer: Annotated[
+        str,
+        Argument(metavar="[ANSWER]", help="The solver's output: a file, or - for standard input."),
+    ] = "-",
+    format: Annotated[
+        Literal["board", "leetcode", "columns", "jsonl", "fen"],
+        Option(help="How to print a solution, as for solve."),
+    ] = "board",
+    as_json: JsonOption = False,
+) -> int:
+    """Turn a solver's output into checked boards. PROBLEM is as it was given to export."""
+    if source == answer == "-":
+        raise InputError("the problem and the answer cannot both come from standard input")
+    problem = board.problem(source)
+    text = read_text(answer, MAX_ANSWER_BYTES)
+    with named(answer):
+        decoded = decode(problem, text)
+    solutions, status = decoded
+    if as_json:
+        print(json.dumps({"solutions": solutions, "count": len(solutions), "status": status}))
+    else:
+        for number, solution in enumerate(solutions):
+            gap = "\n" if number and format == "board" else ""
+            print(gap + FORMATS[format](problem, solution))
+    sys.stdout.flush()
+    note(str(decoded), style="yellow" if status == "cut off" else "dim")
+    return Exit.TIME_LIMIT if status == "cut off" else Exit.DONE

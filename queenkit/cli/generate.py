@@ -1,0 +1,26 @@
+"""`queenkit generate`"""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenkit.models.generate import FAMILIES, FamilyName, generate_text
+
+EXAMPLES = (
+    "queenkit generate completion 20 10 --seed 1 > completion.param",
+    "queenkit generate blocked 28 6.75 --seed 1 | queenkit count -",
+    "queenkit generate diagonals 15 12 --seed 1 | queenkit solve - --limit 1",
+)
+
+_AMOUNTS = "; ".join(f"{name}: {family.amount}" for name, family in FAMILIES.items())
+
+
+def command(
+    family: Annotated[FamilyName, Argument(metavar="FAMILY", help=", ".join(FAMILIES) + ".")],
+    n: Annotated[int, Argument(metavar="N", help="The size of the board.")],
+    amount: Annotated[float, Argument(metavar="AMOUNT", help=f"For {_AMOUNTS}.")],
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same instance.")] = 0,
+) -> None:
+    """Print a random instance, as a file that every command reads."""
+    sys.stdout.write(generate_text(family, n, amount, seed))
