@@ -1,15 +1,28 @@
 """A position to look at: any queens, legal or not, with squares marked."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, SupportsIndex
 
+from queenkit.models.errors import InputError
+from queenkit.models.files import write_atomically
 from queenkit.models.notation import file_name
-from queenkit.models.problem import Problem, Square
+from queenkit.models.overwrite import check_replaceable
+from queenkit.models.problem import Problem, Square, as_problem
+from queenkit.models.svg import SIGNATURE, svg
+
+MAX_SHOWN = 100  # in a notebook
+MAX_SAVED = 500
 
 
 @dataclass(frozen=True)
 class Board:
-    """`str(board)` draws it as text, with ranks down the side and files along the bottom."""
+    """`str(board)` draws it as text, with ranks down the side and files along the bottom.
+
+    In a notebook it draws itself.
+    """
 
     n: int
     queens: frozenset[Square]
@@ -18,10 +31,34 @@ class Board:
     highlighted: frozenset[Square] = frozenset()
 
     @classmethod
-    def of(cls, problem: Problem, queens: Iterable[Square] | None = None) -> "Board":
-        """The problem as given, or its board with `queens` standing on it."""
-        shown = problem.queens if queens is None else frozenset(queens)
-        return cls(problem.n, shown, problem.blocked)
+    def of(
+        cls,
+        problem: Problem | int | Iterable[int],
+        queens: Iterable[Square] | Iterable[int] | None = None,
+    ) -> "Board":
+        """A problem, a solution, or a problem's board with other queens standing on it.
+
+        `queens` is a solution, or any squares.
+        """
+        if not isinstance(problem, Problem | int) and isinstance(problem, Iterable):
+            columns = list(problem)
+            if queens is not None or not columns or not _are_columns(columns):
+                raise InputError("Board.of takes a problem, a solution, or a problem and queens")
+            return cls.of(len(columns), columns)
+        problem = as_problem(problem)
+        if queens is None:
+            return cls(problem.n, problem.queens, problem.blocked)
+        given: list[Any] = list(queens)
+        if _are_columns(given):
+            return cls(problem.n, Problem(problem.n, enumerate(given)).queens, problem.blocked)
+        return cls(problem.n, frozenset(map(tuple, given)), problem.blocked)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the board as SVG. An earlier drawing is replaced; any other file is refused."""
+        check_svg_path(Path(path))
+        if self.n > MAX_SAVED:
+            raise InputError(f"boards are saved up to n={MAX_SAVED}, not n={self.n}")
+        write_atomically(Path(path), svg(self))
 
     def symbol(self, square: Square) -> str:
         if square in self.queens:
@@ -46,4 +83,16 @@ class Board:
         return "\n".join([*lines, f"{'':{margin}}  {files}"])
 
     def _repr_svg_(self) -> str | None:
-        return None
+        return svg(self) if self.n <= MAX_SHOWN else None
+
+
+def check_svg_path(path: Path) -> None:
+    if path.suffix.lower() != ".svg":
+        raise InputError(f"boards are saved as SVG, so the name must end in .svg: {path}")
+    check_replaceable(path, SIGNATURE, "a drawing")
+
+
+def _are_columns(items: list[Any]) -> bool:
+    return all(
+        isinstance(item, SupportsIndex) and not isinstance(item, Iterable) for item in items[:1]
+    )
