@@ -8,11 +8,13 @@ Entry points
 
 Glossary
     board      for each row, a mask of the columns where its queen may stand
-    level      a row that still has a choice; levels are filled from the top down
-    state      a placement of the first few levels, reduced to the lines that it attacks
+    open row   one that still has a choice of columns
+    leaf       a board with so few open rows, 16 at most, that the frontier can take it
+    state      a leaf with more queens placed: a 16-bit mask of candidates for each open row
+    level      how many open rows a state has
     frontier   a batch of states for each level
     cross      queens that cover two middle rows and two middle columns
     block      an array of solutions, one a row
 """
 
-MAX_N = 32  # a row of the board is one 32-bit lane
+MAX_N = 32  # so that a row, shifted along a diagonal, fits 64 bits

@@ -44,15 +44,15 @@ def _middle(n: int) -> tuple[int, int]:
 def _all_crosses(board: Ints) -> Cross:
     n = len(board)
     a, b = _middle(n)
-    p, q, u, v = np.ix_(*[np.arange(n)] * 4)
+    allowed = board[:, None] >> np.arange(n) & 1
+    choices = [np.flatnonzero(line) for line in (*allowed[[a, b]], *allowed.T[[a, b]])]
+    p, q, u, v = np.ix_(*choices)
     squares: list[tuple[Ints | int, Ints | int]] = [(a, p), (b, q), (u, a), (v, b)]
-    sound = np.ones((n,) * 4, bool)
-    for row, col in squares:
-        sound &= board[row] >> col & 1 == 1
+    sound = np.ones([len(line) for line in choices], bool)
     for (row, col), (other_row, other_col) in combinations(squares, 2):
         down, across = np.abs(row - other_row), np.abs(col - other_col)
         sound &= (down + across == 0) | ((down != 0) & (across != 0) & (down != across))
-    p, q, u, v = np.nonzero(sound)
+    p, q, u, v = (line[kept] for line, kept in zip(choices, np.nonzero(sound), strict=True))
     return p, q, u, v
 
 
@@ -68,6 +68,10 @@ def _image(cross: Cross, symmetry: Symmetry, n: int) -> Cross:
 
 
 def _rank(cross: Cross, n: int) -> Ints:
-    """A number for each cross. The least of an orbit is the one that is searched."""
+    """A number for each cross. The least of an orbit is the one that is searched.
+
+    The search is shortest when the middle columns' queens take rows near the middle.
+    """
     p, q, u, v = cross
-    return ((p * n + q) * n + u) * n + v
+    off_centre: Ints = np.abs(2 * u - (n - 1)) + np.abs(2 * v - (n - 1))
+    return (((off_centre * n + p) * n + q) * n + u) * n + v

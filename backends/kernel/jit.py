@@ -44,10 +44,15 @@ def writes(dtype: Any, dimensions: int = 1) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C")
 
 
-def inner(function: Callable[P, R]) -> Callable[P, R]:
+def inner(function: Callable[P, R], **options: object) -> Callable[P, R]:
     """Mark a function that only compiled code calls."""
-    jit = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")
+    jit = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy", **options)
     return cast(Callable[P, R], jit(function))
+
+
+def specialised(function: Callable[P, R]) -> Callable[P, R]:
+    """Mark an inner function that is copied into each call, and optimised for its constants."""
+    return inner(function, forceinline=True)
 
 
 def compiled(*arguments: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:

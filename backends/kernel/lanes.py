@@ -1,8 +1,8 @@
 """Vectors of 32-bit lanes for Numba, so that the search step is written once for any processor.
 
 `Lanes` has the bitwise operators, and a plain integer beside one stands for itself in every lane.
-LLVM turns those into whatever the processor has. Only `pack` needs instructions of its own: it
-has one form for AVX-512, one for AVX2, and a portable one with a single lane.
+LLVM turns those into whatever the processor has. Only `look_up` and `pack` name instructions:
+each has one form for AVX-512, one for AVX2, and a portable one with a single lane.
 """
 
 import operator
@@ -21,6 +21,7 @@ _FEATURES = TARGET[2].split(",")
 WIDTH = 16 if "+avx512f" in _FEATURES else 8 if "+avx2" in _FEATURES else 1
 PATH = {16: "avx512", 8: "avx2", 1: "scalar"}[WIDTH]
 
+_INT = ir.IntType(64)
 _LANE = ir.IntType(32)
 _VECTOR = ir.VectorType(_LANE, WIDTH)
 _ZERO = ir.Constant(_VECTOR, None)
@@ -74,13 +75,9 @@ _operation(operator.invert)(ir.IRBuilder.not_)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def smaller(typing: Any, first: Any, second: Any) -> Any:
-    """The smaller of each pair of lanes: zero where either is."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.umin.v{WIDTH}i32", *args)
-
-    return _LANES(_LANES, _LANES), emit
+def zeros(typing: Any) -> Any:
+    """Lanes that are all zero."""
+    return _LANES(), lambda context, builder, signature, args: _ZERO
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -89,30 +86,54 @@ def nonzero(typing: Any, lanes: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         flags = builder.icmp_unsigned("!=", args[0], _ZERO)
-        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), _INT)
 
     return types.int64(_LANES), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def bit_count(typing: Any, mask: Any) -> Any:
-    """How many bits of an integer are set."""
+    """How many bits are set, in an integer or in each lane."""
+    kind, suffix = (_LANES, f"v{WIDTH}i32") if mask == _LANES else (types.int64, "i64")
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctpop(args[0])
+        return _call(builder, f"llvm.ctpop.{suffix}", *args)
+
+    return kind(kind), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(typing: Any, mask: Any) -> Any:
+    """The index of the lowest set bit of an integer."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
 
     return types.int64(types.int64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def lowest_bit(typing: Any, mask: Any) -> Any:
-    """The index of the lowest set bit, of an integer or of each lane."""
-    kind, suffix = (_LANES, f"v{WIDTH}i32") if mask == _LANES else (types.int64, "i64")
+def look_up(typing: Any, table: Any, row: Any, bits: Any) -> Any:
+    """table[row, i % 16] for each lane, in which bit i alone is set."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.cttz.{suffix}", args[0], cgutils.false_bit)
+        def entries(index: Any) -> Any:
+            return builder.load(_address(context, builder, table, *args[:2], index), align=4)
 
-    return kind(kind), emit
+        if PATH == "scalar":
+            index = builder.cttz(builder.bitcast(args[2], _LANE), cgutils.true_bit)
+            return entries(builder.zext(builder.and_(index, _LANE(15)), _INT))
+        # The exponent of a power of two, as a float, is its logarithm plus 127.
+        floats = builder.sitofp(args[2], ir.VectorType(ir.FloatType(), WIDTH))
+        exponent = builder.lshr(builder.bitcast(floats, _VECTOR), _VECTOR([23] * WIDTH))
+        index = builder.sub(exponent, _VECTOR([127] * WIDTH))
+        if PATH == "avx512":
+            return _call(builder, "llvm.x86.avx512.permvar.si.512", entries(_INT(0)), index)
+        low, high = (_call(builder, "llvm.x86.avx2.permd", entries(_INT(i)), index) for i in (0, 8))
+        in_high = builder.icmp_signed("<", builder.shl(index, _VECTOR([28] * WIDTH)), _ZERO)
+        return builder.select(in_high, high, low)
+
+    return _LANES(table, types.int64, _LANES), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -12,8 +12,7 @@ from queenkit.backends.kernel import completions, images
 from queenkit.backends.kernel.board import board_of
 from queenkit.backends.kernel.crosses import weighted_crosses
 from queenkit.backends.kernel.jit import Block, Ints, Stopped
-from queenkit.backends.kernel.prefixes import Prefixes, prefixes
-from queenkit.backends.kernel.tails import complete
+from queenkit.backends.kernel.ordered import complete, leaves
 from queenkit.models.errors import InputError
 from queenkit.models.problem import Problem
 from queenkit.models.symmetry import Group, symmetries
@@ -97,7 +96,7 @@ def _candidates(
     """Solutions in order, among them the least of every orbit."""
     stopped = _Latch(stopped)  # or a passing yes would leave a gap in the list
     boards = images.least_boards(board, group) if len(group) > 1 else [board]
-    batches = (batch for each in boards for batch in prefixes(each, stopped))
+    batches = (batch for each in boards for batch in leaves(each, stopped))
     if threads > 1:
         yield from _in_threads(batches, stopped, threads)
         return
@@ -109,7 +108,7 @@ def _candidates(
 
 
 def _in_threads(
-    batches: Iterable[Prefixes], stopped: Stopped, threads: int
+    batches: Iterable[Ints], stopped: Stopped, threads: int
 ) -> Generator[Block, None, None]:
     """Complete the batches a few ahead of the reader. Only the reader's thread asks `stopped`."""
     closed = threading.Event()
@@ -122,7 +121,7 @@ def _in_threads(
                     block = ahead.popleft().result()
                     assert block is not None
                     yield block
-                elif len(ahead) < 2 * threads and (batch := next(remaining, None)):
+                elif len(ahead) < 2 * threads and (batch := next(remaining, None)) is not None:
                     ahead.append(pool.submit(complete, batch, closed.is_set))
                 elif ahead:
                     wait([ahead[0]], timeout=0.05)

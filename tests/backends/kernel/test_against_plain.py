@@ -179,7 +179,7 @@ def test_parts_add_up_even_when_they_outnumber_the_choices(parts):
 
 def test_a_search_that_returns_to_python_all_the_time(monkeypatch):
     monkeypatch.setattr("queenkit.backends.kernel.completions.FUEL", 37)
-    monkeypatch.setattr("queenkit.backends.kernel.tails.FUEL", 37)
+    monkeypatch.setattr("queenkit.backends.kernel.ordered.FUEL", 37)
     assert count(Problem(11)) == 2680
     assert len(set(rows_of(*blocks(Problem(11), never)))) == 2680
 
