@@ -16,7 +16,13 @@ _LIST = re.compile(
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"(?<!\.)-?\b[0-9]+")
-_REMARK = re.compile(r"\s*+(?:[#%]|//|[-=,;\s]*+$|=*+[^\W\d](?!.*(?:\b[0-9]++[\s,;]++){2}[0-9]))")
+_REMARK = re.compile(
+    r"""\s*+ (?: [\#%] | // | [-=,;\s]*+$
+               | [0-9,]++\ solutions?\b                                 # a summary
+               | =*+[^\W\d] (?!.*(?:\b[0-9]++[\s,;]++){2}[0-9])         # words, and no list
+             )""",
+    re.VERBOSE,
+)
 
 
 def numbers_in(text: str) -> list[str]:

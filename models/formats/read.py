@@ -42,6 +42,7 @@ _PARAMETERS = re.compile(
 _SIZE = re.compile(_START + r"n\s*+=\s*+([0-9]*+)[ \t]*+(;?)", re.MULTILINE | re.IGNORECASE)
 _OTHER_NAME = re.compile(r"^[ \t]*+(?!board\b|q\b|n\b)\w++\s*+=", re.MULTILINE | re.IGNORECASE)
 _MODEL = re.compile(r"^(?:[c%\\] queenkit export|p cnf|include \"|Subject To$)", re.MULTILINE)
+_REPORT = re.compile(r'(\s*+\{\s*+"solutions"\s*+:)([^"}]*+)')
 _SAMPLE = 100  # records enough to tell drawings from lists of columns
 
 
@@ -72,7 +73,7 @@ def parse_problem(
 ) -> Problem:
     """`read_problem` for text that is already in hand."""
     _check_options(diagonals, star, base)
-    text = tidy(text)
+    text = _solutions_of_report(tidy(text))
     if _MODEL.search(text, 0, 10_000):
         raise InputError("it is a model for a solver; give the problem that it was made from")
     if _is_parameters(text):
@@ -95,7 +96,7 @@ def read_boards(
 ) -> Iterator[Board]:
     """Every board in a file, legal or not. A fault is raised when the reading reaches it."""
     _check_options(None, star, base)
-    text = tidy(read_text(source, MAX_ANSWER_BYTES))
+    text = _solutions_of_report(tidy(read_text(source, MAX_ANSWER_BYTES)))
     with named(source):
         if _is_parameters(text):
             yield Board.of(parse_parameters(text, None, base))
@@ -110,6 +111,12 @@ def _check_options(diagonals: int | None, star: Star | None, base: Base | None) 
         raise unknown_name("meaning of *", star, ["queen", "blocked"])
     if base not in (None, 0, 1):
         raise InputError(f"the base must be 0 or 1, not {base!r}")
+
+
+def _solutions_of_report(text: str) -> str:
+    """The list in a report from `solve --json`, on the same lines; other text as it is."""
+    report = _REPORT.match(text)
+    return "\n" * report[1].count("\n") + report[2].rstrip(", \t\n") if report else text
 
 
 def _is_parameters(text: str) -> bool:

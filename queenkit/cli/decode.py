@@ -25,7 +25,7 @@ def command(
     board: BoardOptions,
     answer: Annotated[
         str,
-        Argument(metavar="[ANSWER]", help="The solver's output: a file, or - for standard input."),
+        Argument(metavar="ANSWER", help="The solver's output: a file, or - for standard input."),
     ] = "-",
     format: Annotated[
         Literal["board", "leetcode", "columns", "jsonl", "fen"],

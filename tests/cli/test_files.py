@@ -5,7 +5,11 @@ import shutil
 import subprocess
 
 import pytest
-from helpers import run_process
+from helpers import brute_force, run_process
+
+from queenkit.models.formats.read import read_boards
+from queenkit.models.formats.solutions import FORMATS
+from queenkit.models.problem import Problem
 
 NAUCK = ("8", "--queens", "b4,d5")
 
@@ -14,6 +18,16 @@ def test_a_generated_instance_is_solved_from_a_pipe(cli):
     made = cli("generate", "diagonals", 10, 4, "--seed", 3)
     assert made.out.startswith("$ queenkit generate diagonals 10 4 --seed 3\n")
     assert run_process("count", "-", "--diagonals", 0, input=made.out).stdout == "724\n"
+
+
+@pytest.mark.parametrize(
+    "options", [["--json"], *(["--format", name] for name in FORMATS)], ids=str
+)
+def test_all_that_solve_prints_reads_back(cli, tmp_path, options):
+    ran = cli("solve", 6, "--blocked", "a1", *options)
+    (tmp_path / "pasted").write_text(ran.out + ran.err)
+    boards = [tuple(col for _, col in sorted(b.queens)) for b in read_boards(tmp_path / "pasted")]
+    assert sorted(boards) == brute_force(Problem(6))
 
 
 @pytest.mark.skipif(not shutil.which("cadical"), reason="cadical is not installed")

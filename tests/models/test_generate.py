@@ -62,7 +62,7 @@ def test_diagonals_leave_four_squares_in_each_row_and_column():
 def test_half_are_satisfiable_where_the_literature_says(family, n, easy, hard):
     def solvable(amount):
         problems = (generate(family, n, amount, seed) for seed in range(40))
-        return sum(len(list(Search(problem, "sat", Settings(limit=1)))) for problem in problems)
+        return sum(len(list(Search(problem, "auto", Settings(limit=1)))) for problem in problems)
 
     assert solvable(easy) > 20 > solvable(hard)
 
