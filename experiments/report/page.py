@@ -1,0 +1,82 @@
+"""report.html: one file with no script, which loads nothing from anywhere."""
+
+from base64 import b64encode
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+
+from queenkit.experiments.report import wording
+from queenkit.experiments.report.plots import Plot
+from queenkit.experiments.report.ranking import RESOLUTION, Ranking
+from queenkit.experiments.report.results import Results, grouped
+from queenkit.experiments.report.statistics import LEVEL, SHUFFLES, median
+
+MAX_MATRIX = 20  # backends compared pair by pair
+MAX_COLUMNS = 12  # problems; with more, they are grouped by size
+MAX_TROUBLES = 200
+
+
+class Cell(NamedTuple):
+    text: str
+    kind: str = ""
+
+
+def as_html(results: Results, ranking: Ranking, plots: list[Plot]) -> str:
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    kinds = list(wording.TROUBLES)
+    troubled = [row for row in results.rows if wording.trouble(row)]
+    troubled.sort(key=lambda row: kinds.index(wording.trouble(row) or ""))
+    return pages.get_template("report.html.jinja").render(
+        results=results,
+        plan=results.plan,
+        ranking=ranking,
+        wording=wording,
+        plots=[(plot, b64encode(plot.files["svg"]).decode()) for plot in plots],
+        matrix=_matrix(ranking),
+        medians=_medians(results, ranking),
+        troubled=troubled,
+        most_troubles=MAX_TROUBLES,
+        test={"shuffles": f"{SHUFFLES:,}", "level": f"{LEVEL:.0%}", "ms": f"{RESOLUTION * 1e3:g}"},
+    )
+
+
+def _matrix(ranking: Ranking) -> dict[str, list[Cell]]:
+    """Each backend's PAR-2 over that of each better one."""
+    scores = [each.par2 for each in ranking.standings[:MAX_MATRIX]]
+
+    def cell(i: int, j: int) -> Cell:
+        ratio = scores[i] / max(scores[j], 1e-9)
+        text = f"{ratio:,.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}"
+        return Cell(text, "apart") if ranking.differ(i, j) else Cell(f"≈{text}", "level")
+
+    return {
+        ranking.standings[i].backend: [cell(i, j) for j in range(i)] for i in range(len(scores))
+    }
+
+
+def _medians(results: Results, ranking: Ranking) -> tuple[list[str], dict[str, list[Cell]]]:
+    """The column headings, and each backend's median under them."""
+    few = len(results.plan.problems) <= MAX_COLUMNS
+    columns: dict[str, dict[str, float]] = {}
+    for standing in ranking.standings:
+        groups = grouped(standing.rows, lambda r: r.problem.name if few else str(r.problem.n))
+        for name, rows in groups.items():
+            column = columns.setdefault(f"n={name}" if name.isdigit() else name, {})
+            column[standing.backend] = median([row.time for row in rows])
+
+    def cell(time: float, column: dict[str, float]) -> Cell:
+        text = wording.figure(time)
+        best = "best" if time == min(column.values()) else ""
+        return Cell(text, "level" if text == "unsolved" else best)
+
+    return list(columns), {
+        each.backend: [cell(column[each.backend], column) for column in columns.values()]
+        for each in ranking.standings
+    }

@@ -1,0 +1,91 @@
+"""A results folder as the report sees it: each run with its problem and its verdict."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from queenkit.experiments.runner.job import Ending, Outcome
+from queenkit.experiments.runner.records import Plan, PlannedProblem, Record
+from queenkit.experiments.runner.store import Store
+from queenkit.experiments.runner.verdicts import Verdict, judge
+
+K = TypeVar("K", bound=Hashable)
+
+WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Row:
+    record: Record
+    problem: PlannedProblem
+    verdict: Verdict
+    time: float  # on the study's clock; infinite unless it was solved
+
+    @property
+    def backend(self) -> str:
+        return self.record.backend
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.record.outcome
+
+    @property
+    def status(self) -> str:
+        """A wrong answer is never called complete."""
+        return WRONG if self.verdict.wrong else self.outcome.status
+
+    @property
+    def solved(self) -> bool:
+        return self.time < math.inf
+
+    @property
+    def satisfiable(self) -> bool | None:
+        """What this run shows for certain."""
+        if self.outcome.valid:
+            return True
+        return self.outcome.found > 0 if self.verdict.verified else None
+
+    @property
+    def note(self) -> str:
+        return self.verdict.how if self.verdict.wrong else self.outcome.note or self.verdict.how
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: Plan
+    rows: list[Row]
+
+    @classmethod
+    def read(cls, store: Store) -> "Results":
+        plan = store.plan()
+        records = plan.select(store.records())
+        verdicts = judge(records, plan.known)
+        problems = {problem.name: problem for problem in plan.problems}
+        rows = []
+        for record in (record for record in records if record.role == "run"):
+            outcome, verdict = record.outcome, verdicts[record.key]
+            time = outcome.cpu_seconds if plan.clock == "cpu" else outcome.seconds
+            if time is None or verdict.wrong or not outcome.answered:
+                time = math.inf
+            rows.append(Row(record, problems[record.problem], verdict, time))
+        places = {name: i for i, name in enumerate(problems)}
+        backends = {name: i for i, name in enumerate(plan.backends)}
+        return cls(plan, sorted(rows, key=lambda r: (places[r.problem.name], backends[r.backend])))
+
+    @property
+    def missing(self) -> int:
+        """Runs of the study that have not finished."""
+        return len(self.plan.keys) - len(self.rows)
+
+    @property
+    def faulty(self) -> bool:
+        return any(row.status in (WRONG, Ending.FAILED) for row in self.rows)
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], K]) -> dict[K, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return dict(groups)

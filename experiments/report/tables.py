@@ -1,0 +1,124 @@
+"""The runs as CSV, and the ranking as Markdown and LaTeX. A user's text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+
+from queenkit.experiments.report import wording
+from queenkit.experiments.report.ranking import Ranking
+from queenkit.experiments.report.results import Results, Row
+from queenkit.experiments.runner import machine
+from queenkit.experiments.runner.job import Ending
+from queenkit.experiments.runner.records import Plan
+
+_MEASURED = (
+    *("seconds", "cpu_seconds", "build_seconds", "build_cpu_seconds", "search_seconds"),
+    *("search_cpu_seconds", "check_seconds", "check_cpu_seconds", "start_memory_mb"),
+    *("peak_memory_mb", "variables", "constraints", "digest"),
+)
+_COUNTERS = ("conflicts", "decisions", "propagations", "restarts", "branches")
+_MACHINE = (*machine.HARDWARE, "queenkit", "python", *machine.LIBRARIES)
+COLUMNS = (
+    *("problem", "n", "backend", "seed", "status", "count", "verified", "found", "satisfiable"),
+    *("note", *_MEASURED, *_COUNTERS, "task", "family", "amount", "resolved", "symmetry", "tuned"),
+    *("split", "parameters", "time_limit", "memory_limit", *_MACHINE),
+)
+
+_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "×": r"$\times$",
+}
+
+
+def as_csv(results: Results) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for row in results.rows:
+        values = _values(row, results.plan)
+        writer.writerow(_csv_cell(values.get(column)) for column in COLUMNS)
+    return text.getvalue()
+
+
+def as_markdown(results: Results, ranking: Ranking) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&$~#!]|:(?=//)", r"\\\g<0>", wording.visible(text))
+
+    def line(cells: Sequence[str]) -> str:
+        return f"| {' | '.join(map(escaped, cells))} |"
+
+    rule = line(["--:", ":--", *["--:"] * (len(wording.HEADINGS) - 2)])
+    table = [line(wording.HEADINGS), rule, *map(line, wording.ranking_cells(ranking))]
+    return "\n\n".join(["\n".join(table), *map(escaped, _notes(results, ranking))]) + "\n"
+
+
+def as_latex(results: Results, ranking: Ranking) -> str:
+    def escaped(text: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in wording.visible(text))
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(map(escaped, cells)) + r" \\"
+
+    lines = [
+        r"% Needs \usepackage{booktabs} and \usepackage{graphicx}.",
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{escaped(' '.join(_notes(results, ranking)))}}}",
+        r"\resizebox{\linewidth}{!}{%",
+        rf"\begin{{tabular}}{{rl{'r' * (len(wording.HEADINGS) - 2)}}}",
+        *(r"\toprule", line(wording.HEADINGS), r"\midrule"),
+        *map(line, wording.ranking_cells(ranking)),
+        *(r"\bottomrule", r"\end{tabular}}", r"\end{table}"),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _notes(results: Results, ranking: Ranking) -> list[str]:
+    """A table that travels alone must carry its conditions with it."""
+    wrong = (
+        [f"Not ranked, for a wrong answer: {', '.join(ranking.wrong)}."] if ranking.wrong else []
+    )
+    plan = results.plan
+    return [wording.scope(plan), wording.legend(plan), *wrong, *wording.cautions(results, ranking)]
+
+
+def _values(row: Row, plan: Plan) -> dict[str, object]:
+    """`count` is empty unless it is exact, so that no program takes a part for the whole."""
+    outcome, options = row.outcome, plan.backends[row.backend]
+    return {
+        **outcome.machine,
+        **outcome.counters,
+        **vars(outcome),
+        **row.problem._asdict(),
+        **options,
+        "problem": row.problem.name,
+        "backend": row.backend,
+        "seed": row.record.seed,
+        "status": row.status,
+        "count": outcome.found if row.status == Ending.COMPLETE else None,
+        "verified": row.verdict.verified,
+        "satisfiable": row.satisfiable,
+        "note": row.note,
+        "task": plan.task,
+        "resolved": row.record.resolved,
+        "parameters": json.dumps(options["parameters"]) if options["parameters"] else None,
+        "time_limit": plan.time_limit,
+        "memory_limit": plan.memory_limit,
+    }
+
+
+def _csv_cell(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return "" if value is None else str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.6f}".rstrip("0").rstrip(".")
+    text = wording.visible(str(value))
+    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula else text

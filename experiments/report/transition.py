@@ -1,0 +1,52 @@
+"""Phase transitions: the share of a random family that is satisfiable, as it is constrained."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from queenkit.experiments.report.results import Results, Row, grouped
+from queenkit.experiments.report.statistics import crossing, median
+
+
+class Point(NamedTuple):
+    amount: float
+    satisfiable: int
+    decided: int  # instances with a valid board, or with a verified "no solution"
+    undecided: int
+    time: float  # the median, over the runs of the backends that are not wrong
+
+
+@dataclass(frozen=True)
+class Curve:
+    family: str
+    n: int
+    points: list[Point]
+
+    @property
+    def half(self) -> float | None:
+        """The amount at which half are satisfiable."""
+        amounts = [point.amount for point in self.points]
+        return crossing(amounts, [point.satisfiable / point.decided for point in self.points])
+
+
+def curves(results: Results) -> list[Curve]:
+    """One for each family and size that has at least three amounts."""
+    wrong = {row.backend for row in results.rows if row.verdict.wrong}
+    drawn = [row for row in results.rows if row.problem.family and row.backend not in wrong]
+    found = []
+    for (family, n), rows in sorted(
+        grouped(drawn, lambda r: (r.problem.family, r.problem.n)).items()
+    ):
+        by_amount = sorted(grouped(rows, lambda row: row.problem.amount or 0).items())
+        points = [point for each in by_amount if (point := _point(*each)).decided]
+        if len(points) >= 3:
+            found.append(Curve(family, n, points))
+    return found
+
+
+def _point(amount: float, rows: list[Row]) -> Point:
+    instances = grouped(rows, lambda row: row.problem.name).values()
+    shown = [{row.satisfiable for row in runs} - {None} for runs in instances]
+    decided = sum(map(bool, shown))
+    satisfiable = sum(True in answers for answers in shown)
+    time = median([row.time for row in rows])
+    return Point(amount, satisfiable, decided, len(shown) - decided, time)

@@ -1,0 +1,47 @@
+"""What a result was measured with."""
+
+import hashlib
+import os
+import platform
+import re
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import psutil
+
+import queenkit
+from queenkit import backends, models
+
+HARDWARE = ("processor", "cores", "memory", "system")
+LIBRARIES = ("ortools", "python-sat", "numba")
+
+
+def hardware() -> dict[str, str]:
+    memory = f"{psutil.virtual_memory().total / 2**30:.0f} GB"
+    system = f"{platform.system()} {platform.machine()}"
+    return dict(zip(HARDWARE, (_processor(), str(os.cpu_count()), memory, system), strict=True))
+
+
+@cache
+def software() -> dict[str, str]:
+    """The versions. queenkit's ends in a digest of its models and engines, which may be edited."""
+    code = hashlib.sha256()
+    for package in (models, backends):
+        for source in sorted(Path(package.__path__[0]).rglob("*.py")):
+            code.update(source.read_bytes())
+    own = f"{queenkit.__version__}+{code.hexdigest()[:8]}"
+    versions = {"queenkit": own, "python": platform.python_version()}
+    for library in LIBRARIES:
+        with suppress(metadata.PackageNotFoundError):
+            versions[library] = metadata.version(library)
+    return versions
+
+
+@cache
+def _processor() -> str:
+    with suppress(OSError):
+        if match := re.search(r"model name\s*: *(.+)", Path("/proc/cpuinfo").read_text()):
+            return match[1]
+    return platform.processor() or platform.machine()

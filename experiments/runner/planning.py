@@ -1,0 +1,123 @@
+"""From a study to its runs, each under a key that changes with anything that could change it."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from queenkit.backends import auto
+from queenkit.backends.driver import Search
+from queenkit.experiments.runner import machine, sources
+from queenkit.experiments.runner.job import Ending, Job, Outcome
+from queenkit.experiments.runner.records import Plan, PlannedProblem, Record
+from queenkit.experiments.study.contenders import OPTIONS, Contender
+from queenkit.experiments.study.load import Study, settings_for
+from queenkit.experiments.study.problems import Instance
+from queenkit.models.errors import InputError
+from queenkit.models.known import known_count
+
+CHECK_SECONDS = 10.0  # the least time that a check gets, however short the study's limit
+OTHER_CHECKERS = ("sat:sequential", "cpsat:boolean")  # where the backtracker will not do
+
+
+@dataclass(frozen=True)
+class Run:
+    """A record that waits for its outcome, and the job that will give it: none if it is skipped."""
+
+    record: Record
+    job: Job | None
+
+
+class Planner:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._questions = {each.name: self._question(each) for each in study.instances}
+        files = {each.name: sources.model_file(each.backend) for each in study.contenders}
+        self._modules = {name: sources.local_modules(file) for name, file in files.items() if file}
+        self._code = {
+            name: _digest(file.source, file.function, _texts(self._modules[name]))
+            for name, file in files.items()
+            if file
+        }
+        # Backends take turns, so that a machine that slows down midway slows them all alike.
+        self.runs = [
+            self._run(instance, contender, seed, "run")
+            for seed in study.seeds
+            for instance in study.instances
+            for contender in study.contenders
+        ]
+        possible = {run.record.problem for run in self.runs if run.job}
+        for record in (run.record for run in self.runs if run.record.problem not in possible):
+            raise InputError(f"no backend can take {record.problem}: {record.outcome.note}")
+
+    def checks(self, instance: Instance) -> Iterator[Run]:
+        """The runs that could confirm an answer to this problem, the preferred one first."""
+        settings = settings_for(self.study.task, max(self.study.time_limit, CHECK_SECONDS))
+        for name in (auto.reference(instance.problem).name, *OTHER_CHECKERS):
+            yield self._run(instance, Contender(name, name, settings), None, "check")
+
+    def plan(self) -> Plan:
+        study = self.study
+        return Plan(
+            title=study.title,
+            about=study.about,
+            text=study.text,
+            task=study.task,
+            clock=study.clock,
+            time_limit=study.time_limit,
+            memory_limit=study.memory_limit,
+            problems=[
+                PlannedProblem(i.name, i.problem.n, known_count(i.problem), i.family, i.amount)
+                for i in study.instances
+            ],
+            backends={
+                each.name: {key: getattr(each.settings, key) for key in (*OPTIONS, "parameters")}
+                for each in study.contenders
+            },
+            seeds=study.seeds,
+            left_out=study.left_out,
+            keys=[run.record.key for run in self.runs],
+        )
+
+    def _question(self, instance: Instance) -> str:
+        problem = instance.problem
+        board = problem.n, sorted(problem.queens), sorted(problem.blocked)
+        return _digest(self.study.task, board, machine.software())
+
+    def _run(self, instance: Instance, contender: Contender, seed: int | None, role: str) -> Run:
+        study, name, question = self.study, contender.name, self._questions[instance.name]
+        settings = replace(contender.settings, seed=seed)
+        code = self._code.get(name) if role == "run" else None
+        own_name = getattr(contender.backend, "name", contender.backend)
+        own_name = str(own_name).replace(f"{study.path.parent}/", "")  # the folder may be moved
+        chosen = [getattr(settings, key) for key in (*OPTIONS, "seed", "time_limit")]
+        chosen += [sorted(settings.parameters.items()), study.memory_limit]
+        place = instance.name if role == "run" else ""  # one check serves every copy of a board
+        key = _digest(question, role, place, name, own_name, code, chosen)
+        record = Record(
+            key, question, role, instance.name, name, seed, own_name, "", False, Outcome()
+        )
+        try:
+            search = Search(instance.problem, contender.backend, settings)
+        except InputError as error:
+            return Run(replace(record, outcome=Outcome(Ending.SKIPPED, str(error))), None)
+        trusted = search.traits.trusted
+        job = Job(
+            instance.problem,
+            search.backend,
+            settings,
+            search.traits,
+            counting=study.task == "count" and trusted,  # a user's boards are always checked
+            memory_limit=study.memory_limit,
+            folder=str(study.path.parent),
+            modules=self._modules[name] if code else {},
+        )
+        resolved = own_name if code else search.backend.name
+        return Run(replace(record, resolved=resolved, engine=job.engine, trusted=trusted), job)
+
+
+def _texts(modules: sources.Modules) -> list[tuple[str, str]]:
+    return sorted((name, source) for name, (_, source) in modules.items())
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -1,0 +1,107 @@
+"""Running a study: first whatever has no stored result, then the checks that its answers need."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from queenkit.backends.pools import Pool
+from queenkit.backends.pools.local import LocalPool
+from queenkit.experiments.runner.job import Ending
+from queenkit.experiments.runner.planning import Planner, Run
+from queenkit.experiments.runner.records import Record
+from queenkit.experiments.runner.sources import file_digest
+from queenkit.experiments.runner.store import Store
+from queenkit.experiments.runner.templates import Attempt, close_templates
+from queenkit.experiments.runner.verdicts import judge
+from queenkit.models.errors import InputError
+
+OnRecord = Callable[[Record, int, int], None]  # the record, and how many of how many are done
+
+
+@dataclass
+class Schedule:
+    """What a study still needs, given what its folder holds."""
+
+    planner: Planner
+    store: Store
+    retry: bool = False  # run again what failed
+    records: dict[str, Record] = field(init=False)
+    withdrawn: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        stored, folder = self.store.records(), self.planner.study.path.parent
+        digest = cache(lambda name: file_digest(folder / name))
+        wanted = {run.record.key for run in self.planner.runs}
+        self.withdrawn = [
+            key
+            for key, record in stored.items()
+            if key in wanted or record.role == "check"
+            if (self.retry and record.outcome.status == Ending.FAILED)
+            or any(digest(name) != old for name, old in record.outcome.files.items())
+        ]
+        self.records = {key: stored[key] for key in stored.keys() - self.withdrawn}
+
+    @property
+    def pending(self) -> list[Run]:
+        return [run for run in self.planner.runs if run.record.key not in self.records]
+
+    def run(self, workers: int, cluster: str | None, on_record: OnRecord) -> None:
+        """The store must have been claimed."""
+        if not hasattr(os, "fork"):
+            raise InputError("a study needs Linux or macOS; on Windows, run it under WSL")
+        plan = self.planner.plan()
+        self.store.withdraw(self.withdrawn)
+        self.store.save_plan(plan)
+        self._keep([run.record for run in self.pending if not run.job])
+        runs = self.pending
+        try:
+            while runs := runs or list(self._checks(plan.select(self.records), plan.known)):
+                self._work(runs, _pool(min(workers, len(runs)), cluster), on_record)
+                runs = []
+        finally:
+            close_templates()
+
+    def _work(self, runs: list[Run], pool: Pool, on_record: OnRecord) -> None:
+        done = 0
+        with closing(pool.run(Attempt(run.job) for run in runs if run.job)) as arrivals:
+            for messages in arrivals:
+                records = [replace(runs[place].record, outcome=value) for place, value in messages]
+                self._keep(records)
+                for record in records:
+                    done += 1
+                    on_record(record, done, len(runs))
+
+    def _keep(self, records: list[Record]) -> None:
+        self.store.add(records)
+        self.records |= {record.key: record for record in records}
+
+    def _checks(self, records: list[Record], known: dict[str, int | None]) -> Iterator[Run]:
+        """For each problem with an answer in want of a witness, the next check to try."""
+        verdicts = judge(records, known)
+        wanting: dict[str, set[str]] = defaultdict(set)  # the engines, for each question
+        confirmed: dict[str, bool] = defaultdict(lambda: True)
+        problems = {}
+        for record in records:
+            if record.role == "run" and (verdict := verdicts[record.key]).wants_witness:
+                wanting[record.question].add(record.engine)
+                confirmed[record.question] &= verdict.verified
+                problems[record.question] = record.problem
+        instances = {instance.name: instance for instance in self.planner.study.instances}
+        for question, engines in wanting.items():
+            checks = list(self.planner.checks(instances[problems[question]]))
+            for check in checks[:1] if confirmed[question] else checks:
+                untried = check.job and check.record.key not in self.records
+                if untried and engines != {check.record.engine}:
+                    yield check
+                    break
+
+
+def _pool(workers: int, cluster: str | None) -> Pool:
+    if not cluster:
+        return LocalPool(workers)
+    from queenkit.backends.pools.cluster import ClusterPool
+
+    return ClusterPool(cluster)

@@ -1,0 +1,103 @@
+"""Is an answer right? A board speaks for itself; "that is all" needs an independent witness.
+
+A witness is the published count, or a finished run of queenkit's own code on another engine.
+Verdicts are never stored: evidence that comes later may overturn one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from queenkit.experiments.runner.job import BACKTRACKER, Ending
+from queenkit.experiments.runner.records import Record
+
+
+class Verdict(NamedTuple):
+    verified: bool = False
+    wrong: bool = False
+    how: str = ""
+    wants_witness: bool = False
+
+
+class Evidence:
+    """All that is known about one problem."""
+
+    def __init__(self, records: list[Record], known: int | None) -> None:
+        self.known = known
+        self.richest = max(records, key=lambda record: record.outcome.valid)
+        self.witnesses = [
+            record
+            for record in sorted(records, key=lambda record: record.engine != BACKTRACKER)
+            if record.trusted
+            and record.outcome.status == Ending.COMPLETE
+            and not self._refutation(record)
+        ]
+
+    def verdict(self, record: Record) -> Verdict:
+        outcome = record.outcome
+        if reason := self._refutation(record):
+            return Verdict(wrong=True, how=reason)
+        if not outcome.answered:
+            return Verdict()
+        if outcome.status == Ending.LIMIT:
+            return Verdict(verified=outcome.valid > 0, how="its board is valid" * outcome.valid)
+        listed = outcome.digest is not None and outcome.found > 0
+        if 0 < outcome.valid < outcome.found and self.known is not None:
+            return Verdict(
+                how=f"the published count, but only {outcome.valid:,} boards were checked"
+            )
+        if self.known is not None:
+            boards = "its boards are valid and distinct, and make " if listed else ""
+            return Verdict(verified=True, how=f"{boards}the published count")
+        return self._by_witness(record)
+
+    def _refutation(self, record: Record) -> str:
+        outcome, richest = record.outcome, self.richest
+        if outcome.fault or outcome.status != Ending.COMPLETE:
+            return outcome.fault
+        if self.known not in (None, outcome.found):
+            return f"it found {outcome.found:,}, and the published count is {self.known:,}"
+        if outcome.found < (valid := richest.outcome.valid):
+            boards = f"{valid:,} valid board{'' if valid == 1 else 's'}"
+            return f"it found {outcome.found:,}, and {richest.backend} gave {boards}"
+        return ""
+
+    def _by_witness(self, record: Record) -> Verdict:
+        """The backtracker shares no geometry with the solvers' models, so its word is final."""
+        outcome = record.outcome
+        others = [each for each in self.witnesses if each.engine != record.engine]
+        if not others:
+            return Verdict(how="no other engine finished it", wants_witness=True)
+        final = others[0].engine == BACKTRACKER
+        agreeing = [each for each in (others[:1] if final else others) if _agree(each, record)]
+        wants = not final and (record.engine != BACKTRACKER or not agreeing)
+        if not agreeing:
+            found, other = f"it found {outcome.found:,}", others[0]
+            how = f"{found}, and {other.backend} found {other.outcome.found:,}"
+            same = outcome.found == other.outcome.found
+            return Verdict(False, True, f"{how} others" if same else how, wants)
+        name = agreeing[0].backend
+        if 0 < outcome.valid < outcome.found:
+            return Verdict(how=f"{name}'s count, but only {outcome.valid:,} boards were checked")
+        what = "boards" if outcome.digest and agreeing[0].outcome.digest else "count"
+        how = f"the same {what} as {name}" if outcome.found else f"{name} found no solution either"
+        return Verdict(True, False, how, wants)
+
+
+def judge(records: Iterable[Record], known: dict[str, int | None]) -> dict[str, Verdict]:
+    """The verdict on each record, by key. `known` has the published count for each problem."""
+    questions: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        questions[record.question].append(record)
+    verdicts: dict[str, Verdict] = {}
+    for alike in questions.values():
+        runs = [record for record in alike if record.role == "run"]
+        if runs:
+            evidence = Evidence(alike, known[runs[0].problem])
+            verdicts |= {record.key: evidence.verdict(record) for record in runs}
+    return verdicts
+
+
+def _agree(one: Record, other: Record) -> bool:
+    digests = {one.outcome.digest, other.outcome.digest} - {None}
+    return one.outcome.found == other.outcome.found and len(digests) < 2

@@ -1,0 +1,11 @@
+title: SAT solvers
+about: >
+  Every solver that PySAT bundles, on the pairwise encoding of random blocked boards near the
+  threshold, where about half have a solution and deciding is hardest.
+task: first
+problems:
+  - {generate: blocked, n: [28, 34, 40], amount: 7, instances: 4}
+backends:
+  - solver: all
+seeds: 1..3
+time_limit: 10

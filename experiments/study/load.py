@@ -1,0 +1,111 @@
+"""A study, from a file or by the name of a ready one."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from queenkit.backends.settings import Settings
+from queenkit.experiments.study import READY, ready_studies
+from queenkit.experiments.study.contenders import OPTIONS, Contender, read_lineup
+from queenkit.experiments.study.document import Node, parse
+from queenkit.experiments.study.problems import Instance, read_instances
+from queenkit.models.errors import InputError, unknown_name
+from queenkit.models.formats.text import MIB, named, read_text
+
+MAX_BYTES = MIB
+MAX_RUNS = 200_000
+TIME_LIMIT = 60.0
+MEMORY_LIMIT = 4096.0  # MB
+
+_KEYS = (
+    *("task", "problems", "backends", "seeds", "time_limit", "memory_limit"),
+    *(*OPTIONS, "clock", "title", "about"),
+)
+_SECONDS = dict.fromkeys(("", "s", "sec", "second", "seconds"), 1.0) | {"ms": 0.001}
+_SECONDS |= dict.fromkeys(("m", "min", "minute", "minutes"), 60.0)
+_SECONDS |= dict.fromkeys(("h", "hour", "hours"), 3600.0)
+_MEGABYTES = dict.fromkeys(("m", "mb", "mib"), 1.0) | dict.fromkeys(("g", "gb", "gib"), 1024.0)
+
+
+@dataclass(frozen=True)
+class Study:
+    """Every contender runs on every instance with every seed."""
+
+    path: Path
+    text: str
+    title: str
+    about: str
+    task: str  # all, first or count
+    clock: str  # the time that ranks: cpu or wall
+    time_limit: float
+    memory_limit: float  # MB
+    instances: list[Instance]
+    contenders: list[Contender]
+    seeds: list[int | None]  # None: not shuffled
+    left_out: dict[str, str]  # impossible combinations of a matrix, and why
+
+
+def load_study(source: str | Path) -> Study:
+    """Read and check all of it, with the files that it names. No user's code runs."""
+    path = _located(str(source))
+    text = read_text(path, MAX_BYTES)
+    with named(path):
+        return _study(path.absolute(), text)
+
+
+def settings_for(task: str, time_limit: float) -> Settings:
+    """A run has one core, so that its time means the same wherever it runs."""
+    return Settings(limit=1 if task == "first" else None, time_limit=time_limit, workers=1)
+
+
+def _located(source: str) -> Path:
+    if not re.fullmatch(r"[\w-]{1,100}", source) or Path(source).is_file():
+        return Path(source)
+    if source not in ready_studies():
+        suggestion = unknown_name("ready study", source, ready_studies())
+        raise InputError(f"there is no file {source!r}, and it is an {suggestion}")
+    return READY / f"{source}.yaml"
+
+
+def _study(path: Path, text: str) -> Study:
+    top = parse(text).fields(_KEYS)
+    for key, example in (("problems", "[6, 8, 10]"), ("backends", "[cpsat, sat]")):
+        if key not in top:
+            raise InputError(f"`{key}` is missing; add a line such as `{key}: {example}`")
+    task = top["task"].word("all", "first", "count") if "task" in top else "all"
+    time_limit, memory_limit = TIME_LIMIT, MEMORY_LIMIT
+    if "time_limit" in top:
+        time_limit = top["time_limit"].quantity(_SECONDS, "30 or 5 min")
+    if "memory_limit" in top:
+        memory_limit = top["memory_limit"].quantity(_MEGABYTES, "500 MB or 2 GB")
+    seeds = _seeds(top["seeds"]) if "seeds" in top else [1]
+    lineup = read_lineup(top, settings_for(task, time_limit), path.parent)
+    instances = read_instances(top["problems"], path.parent)
+    if (runs := len(instances) * len(lineup.contenders) * len(seeds)) > MAX_RUNS:
+        raise InputError(f"it asks for {runs:,} runs, and the limit is {MAX_RUNS:,}")
+    return Study(
+        path=path,
+        text=text,
+        title=top["title"].text() if "title" in top else path.stem,
+        about=top["about"].text() if "about" in top else "",
+        task=task,
+        clock=top["clock"].word("cpu", "wall") if "clock" in top else "cpu",
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        instances=instances,
+        contenders=list(lineup.contenders.values()),
+        seeds=list(seeds),
+        left_out=lineup.left_out,
+    )
+
+
+def _seeds(node: Node) -> list[int | None]:
+    if node.is_single and re.fullmatch("[2-9]|[1-9][0-9]+", seed := node.text()):
+        raise node.error(f"write [{seed}] for that one seed, or 1..{seed} for so many")
+    seeds: dict[int | None, None] = {}
+    for item in node.items():
+        unshuffled = item.text().lower() in ("none", "null", "~")
+        seeds |= {None: None} if unshuffled else dict.fromkeys(item.whole_numbers(least=0))
+        if len(seeds) > MAX_RUNS:
+            raise node.error(f"there are more than {MAX_RUNS:,} seeds")
+    return list(seeds)
