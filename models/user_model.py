@@ -1,46 +1,60 @@
-"""A user's own model: finding it in a file, and reading what it returns.
+"""A user's own model: loading it from a file, and reading what it returns.
 
 Three shapes are understood, with no subclassing or registration:
 
     f(model, n)   adds to a CP-SAT model; returns each row's column, or a grid of Booleans
     f(n)          returns clauses or a PySAT CNF, where square (r, c) is variable r*n + c + 1
-    f(n)          returns boards as lists of strings; `Solution.solveNQueens` is found too
+    f(n)          returns boards, as LeetCode's `Solution.solveNQueens` does
 
 Loading a file runs it, so everything here but `ModelFile.open` belongs in a child process.
 """
 
 import ast
-import collections
 import inspect
 import operator
 import re
 import sys
 import traceback
 import types
-import typing
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import wraps
+from importlib import import_module
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from queenkit.models.cnf import Formula
 from queenkit.models.errors import InputError, QueenkitError, SolverError, unknown_name
 from queenkit.models.problem import Placement, as_placement
+from queenkit.models.user_function import definitions, is_model, is_size, main_function
 
 Function = Callable[..., Any]
 
 MAX_VARIABLE = 20_000_000
 
 _NAME = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[\w.]+))?", re.IGNORECASE | re.DOTALL)
-_USUAL_NAMES = ("Solution.solveNQueens", "solveNQueens", "solve_n_queens", "queens")
-# LeetCode supplies these without an import, so submissions leave the import out.
-_PRELOADED = {name: getattr(typing, name) for name in ("Dict", "List", "Optional", "Set", "Tuple")}
-_PRELOADED |= {name: getattr(collections, name) for name in ("Counter", "defaultdict", "deque")}
+# LeetCode supplies these modules and their contents, so its submissions leave the imports out.
+_LEETCODE = ("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "sys")
+_TYPES = ("Any", "Dict", "Iterable", "Iterator", "List", "Optional", "Set", "Tuple")
+_CELLS = {"Q": "Q", ".": ".", 1: "Q", 0: "."}
+
+
+class WrongSizeError(SolverError):
+    """A board that can be read, but is not n by n."""
 
 
 def names_a_file(name: str) -> bool:
     return _NAME.fullmatch(name) is not None
+
+
+def split_name(name: str) -> tuple[str, str | None]:
+    """The FILE.py and the FUNCTION of FILE.py[:FUNCTION]."""
+    if match := _NAME.fullmatch(name):
+        return match["path"], match["function"]
+    raise InputError(f"{name!r} is not of the form FILE.py or FILE.py:FUNCTION")
 
 
 @dataclass(frozen=True)
@@ -52,67 +66,78 @@ class ModelFile:
     source: str = field(repr=False)
 
     @classmethod
-    def open(cls, name: str) -> "ModelFile":
-        """Read the file and settle which function is meant, without running anything."""
+    def open(cls, name: str, encoding: bool = False) -> "ModelFile":
+        """Read the file and settle which function is meant, without running anything.
+
+        With `encoding`, look for an at-most-one encoding rather than a model.
+        """
         from queenkit.models.formats.text import read_text
 
-        match = _NAME.fullmatch(name)
-        if not match:
-            raise InputError(f"{name!r} is not of the form FILE.py or FILE.py:FUNCTION")
-        path, source = match["path"], read_text(match["path"])
+        path, function = split_name(name)
+        source = read_text(path)
         try:
-            tree = ast.parse(source, path)
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(source, path)
         except SyntaxError as error:
             raise InputError(f"{path}, line {error.lineno}: {error.msg}") from error
         except (ValueError, RecursionError, MemoryError) as error:
             raise InputError(f"{path} cannot be read as Python: {error}") from error
-        return cls(path, match["function"] or _main_function(tree, path), source)
+        return cls(path, function or main_function(tree, path, encoding), source)
 
     def load(self) -> Function:
         """Run the file afresh, though not as `__main__`, and return the function."""
         module = types.ModuleType("queenkit_user_model")
-        vars(module).update(_PRELOADED, __file__=self.path)
+        leetcode = self.function.startswith("Solution") or self.function.endswith("solveNQueens")
+        vars(module).update(_supplied(leetcode), __file__=self.path)
         sys.modules[module.__name__] = module
         if (folder := str(Path(self.path).resolve().parent)) not in sys.path:
             sys.path.append(folder)
         with blamed_on(self.path):
             exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
-            found: Any = module
-            for part in self.function.split("."):
-                found = found() if inspect.isclass(found) else found
-                if not callable(getattr(found, part, None)):
-                    defined = _definitions(ast.parse(self.source))
-                    raise unknown_name(f"function in {self.path}:", self.function, defined)
-                found = getattr(found, part)
-        return typing.cast(Function, found)
+            name, _, method = self.function.partition(".")
+            found = getattr(module, name, None)
+            if not callable(getattr(found, method, None) if method else found):
+                defined = [each.name for each in definitions(ast.parse(self.source))]
+                raise unknown_name(f"function in {self.path}:", self.function, defined)
+            return as_function(found, method)
 
 
-def _definitions(tree: ast.Module) -> list[str]:
-    """The public functions of a file, and the public methods of its class `Solution`."""
-    names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
-    for node in tree.body:
-        if isinstance(node, ast.ClassDef) and node.name == "Solution":
-            names += [f"Solution.{f.name}" for f in node.body if isinstance(f, ast.FunctionDef)]
-    return [name for name in dict.fromkeys(names) if not name.split(".")[-1].startswith("_")]
+def _supplied(leetcode: bool) -> dict[str, object]:
+    names = {name: getattr(import_module("typing"), name) for name in _TYPES}
+    modules = {name: import_module(name) for name in _LEETCODE if leetcode}
+    for module in modules.values():
+        names |= {key: value for key, value in vars(module).items() if not key.startswith("_")}
+    names.pop("pow", None)  # math's would hide the built-in one
+    return names | modules
 
 
-def _main_function(tree: ast.Module, path: str) -> str:
-    """The function with a usual name, or else the only one that no other function uses."""
-    names = [name for name in _definitions(tree) if name != "main"]
-    if usual := [name for name in _USUAL_NAMES if name in names]:
-        return usual[0]
-    helpers = {
-        getattr(node, "id", None) or getattr(node, "attr", None)
-        for function in ast.walk(tree)
-        if isinstance(function, ast.FunctionDef) and function.name != "main"
-        for node in ast.walk(function)
-    } - {None}
-    tops = [name for name in names if name.split(".")[-1] not in helpers] or names
-    if len(tops) == 1:
-        return tops[0]
-    if not tops:
-        raise InputError(f"{path} defines no function; a model is f(model, n) or f(n)")
-    raise InputError(f"{path} defines {', '.join(tops)}; name one, as in {path}:{tops[0]}")
+def as_function(found: Any, method: str = "") -> Function:
+    """A function, or a method of a class or an object, as f(n) or f(model, n).
+
+    A class is made anew for each call, as on LeetCode: state set up in `__init__` is no fault.
+    """
+    if not method and (inspect.isclass(found) or not callable(found)):
+        method = "solveNQueens"
+        if not hasattr(found, method):
+            raise InputError(f"{found!r:.80} is not a function, and has no method {method}")
+
+    def bound() -> Any:
+        return getattr(found() if inspect.isclass(found) else found, method) if method else found
+
+    function: Function = bound()
+    names = parameters_of(function)
+    if len(names) == 2 and is_size(names[0]) and is_model(names[1]):
+        return lambda model, n: bound()(n, model)
+    return wraps(function)(lambda *given: bound()(*given)) if method else function
+
+
+def parameters_of(function: Function, required: bool = False) -> list[str]:
+    """The names of the parameters that can be given by position."""
+    return [
+        each.name
+        for each in inspect.signature(function).parameters.values()
+        if each.kind <= each.POSITIONAL_OR_KEYWORD and (each.default is each.empty or not required)
+    ]
 
 
 @contextmanager
@@ -131,41 +156,91 @@ def blamed_on(path: str) -> Iterator[None]:
 
 def takes_a_model(function: Function) -> bool:
     """Whether this is f(model, n) rather than f(n)."""
-    parameters = list(inspect.signature(function).parameters.values())
-    required = [p for p in parameters if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD]
-    if not parameters or len(required) > 2:
+    names, required = parameters_of(function), parameters_of(function, required=True)
+    if not inspect.signature(function).parameters or len(required) > 2:
         name = getattr(function, "__name__", "the function")
         raise InputError(f"{name} must take (model, n) or (n), not {len(required)} arguments")
-    return len(required) == 2 or (len(parameters) > 1 and parameters[0].name == "model")
+    return len(required) == 2 or (len(names) > 1 and is_model(names[0]))
+
+
+def split_top(returned: object) -> tuple[object, int | None]:
+    """Split `return clauses, top`, in either order. The number is None if there is none."""
+    if isinstance(returned, tuple) and len(returned) == 2:
+        for clauses, top in (returned, returned[::-1]):
+            top = getattr(top, "top", top)  # PySAT's IDPool
+            if isinstance(top, Integral) and not isinstance(clauses, Integral):
+                return clauses, int(top)
+    return returned, None
 
 
 def as_list(returned: object) -> list[Any]:
     """What f(n) returned, as a list of clauses or of boards."""
+    returned = split_top(returned)[0]
     items = getattr(returned, "clauses", returned)
     if isinstance(items, str | bytes | dict) or not isinstance(items, Iterable):
         what = "None" if items is None else f"a value of type {type(items).__name__}"
         raise SolverError(f"the function returned {what}, not a list of clauses or of boards")
-    return list(items)
+    return [list(item) if isinstance(item, Iterator) else item for item in items]
 
 
 def holds_boards(items: list[Any]) -> bool | None:
-    """Whether the items are boards rather than clauses. None if there is nothing to tell by."""
+    """Whether the items are boards rather than clauses. None if there is nothing to tell by.
+
+    A list of numbers may be either. Columns go no higher than the list is long, as squares do.
+    """
     for item in items:
-        if not isinstance(item, Iterable):
-            raise SolverError(f"the function's list holds {item!r}, not a clause or a board")
-        for element in item:
-            return isinstance(element, Iterable)
-    return None
+        if isinstance(item, str) or not isinstance(item, Iterable):
+            raise SolverError(
+                f"the function's list holds {item!r:.80}, not a clause or a board; "
+                "it must be a list of all the clauses, or of all the boards"
+            )
+        if isinstance(item, Mapping) or any(isinstance(element, Iterable) for element in item):
+            return True
+    numbers = [element for item in items for element in item]
+    if not all(isinstance(number, Integral) for number in numbers):
+        return False
+    lengths, largest = {len(item) for item in items}, max(map(abs, numbers), default=0)
+    if largest <= 1 and lengths <= {0, 1}:
+        return None
+    return largest <= max(lengths) and (min(numbers) >= 0 or min(lengths) > 2)
 
 
-def read_board(rows: object, n: int) -> Placement:
-    """A LeetCode board: n strings of n characters, each Q or a full stop."""
-    lines = list(rows) if isinstance(rows, Iterable) and not isinstance(rows, str) else []
-    if not lines or not all(isinstance(line, str) and set(line) <= {"Q", "."} for line in lines):
-        raise SolverError(f"a board must be a list of strings of 'Q' and '.', not {rows!r:.80}")
+def first_column(boards: list[Any], n: int) -> int:
+    """1 if these are lists of columns that hold an n and never a 0; otherwise 0."""
+    columns = {cell for board in boards for cell in _rows(board) if isinstance(cell, Integral)}
+    return int(n in columns and 0 not in columns)
+
+
+def read_board(board: object, n: int, base: int | None = None) -> Placement:
+    """Rows of Q and full stops or of 1 and 0, each row's column, or (row, column) pairs."""
+    rows = _rows(board)
+    if all(isinstance(row, Integral) for row in rows):
+        if len(rows) != n:
+            raise WrongSizeError(f"the board {board!r:.80} has not one column for each of {n} rows")
+        base = first_column([rows], n) if base is None else base
+        return tuple([int(column) - base for column in rows])
+    if all(_is_square(row, n) for row in rows):
+        return as_placement({(int(row), int(column)) for row, column in rows}, n)
+    try:
+        lines = [[_CELLS[cell] for cell in row] for row in rows]
+    except (KeyError, TypeError):
+        raise SolverError(f"a board's rows must hold 'Q' and '.', not {board!r:.80}") from None
     if len(lines) != n or any(len(line) != n for line in lines):
-        raise SolverError(f"the board {rows!r:.80} is not {n} by {n}")
+        raise WrongSizeError(f"the board {board!r:.80} is not {n} by {n}")
     return as_placement(((r, c) for r in range(n) for c in range(n) if lines[r][c] == "Q"), n)
+
+
+def _rows(board: object) -> list[Any]:
+    if isinstance(board, str) or not isinstance(board, Iterable):
+        raise SolverError(f"a board must be a list of strings of 'Q' and '.', not {board!r:.80}")
+    return list(board.items() if isinstance(board, Mapping) else board)
+
+
+def _is_square(row: object, n: int) -> bool:
+    """At n=2 a pair of numbers may be a row of the grid too; there only a tuple is a square."""
+    if not isinstance(row, tuple if n == 2 else tuple | list):
+        return False
+    return len(row) == 2 and all(isinstance(number, Integral) for number in row)
 
 
 def read_clause(clause: Any) -> list[int]:
@@ -182,7 +257,7 @@ def read_clause(clause: Any) -> list[int]:
 
 def read_formula(returned: object, items: list[Any], n: int) -> Formula:
     """The user's clauses, with a variable for every square whether they mention it or not."""
-    if getattr(returned, "atmosts", None):
+    if getattr(split_top(returned)[0], "atmosts", None):
         raise SolverError("the CNF holds native cardinality constraints; return plain clauses")
     clauses = [read_clause(clause) for clause in items]
     top = max((abs(literal) for clause in clauses for literal in clause), default=0)

@@ -1,0 +1,88 @@
+"""`queenkit check`"""
+
+import json
+import sys
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenkit.backends.settings import Settings
+from queenkit.cli.options import JsonOption, TimeLimitOption, WorkersOption
+from queenkit.cli.output import Exit, note, printable
+from queenkit.cli.progress import Meter
+from queenkit.models.files import write_atomically
+from queenkit.models.overwrite import check_replaceable
+from queenkit.teaching.check import grading
+from queenkit.teaching.check.report import Report, counted, listed
+from queenkit.teaching.check.submission import MAX_N, Options
+
+EXAMPLES = (
+    "queenkit check my_model.py",
+    "queenkit check models.py:half_board --up-to-symmetry --max-n 10",
+    "queenkit check submissions/ --out marks.csv",
+)
+
+
+def command(
+    sources: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE.py[:FUNCTION]...",
+            help="A model. A folder, or several files, give a grading table as CSV.",
+        ),
+    ],
+    max_n: Annotated[
+        int, Option(metavar="N", help=f"Try the sizes from 1 to N, which is at most {MAX_N}.")
+    ] = 8,
+    up_to_symmetry: Annotated[
+        bool, Option("--up-to-symmetry", help="Accept one board for its turns and reflections.")
+    ] = False,
+    at_most_one: Annotated[
+        bool, Option("--at-most-one", help="Audit it as an encoding, f(literals, fresh).")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the grading table, or the JSON, here.")
+    ] = None,
+    as_json: JsonOption = False,
+    time_limit: TimeLimitOption = None,
+    workers: WorkersOption = None,
+) -> int:
+    """Check a CP-SAT model, a CNF or a LeetCode solution, and show on a board what is wrong.
+
+    The time limit is for each size: 5 seconds unless given, and 120 past n=8.
+
+    The code runs in a child process with limits on time and memory. That is no sandbox.
+    """
+    options = Options(max_n, up_to_symmetry, at_most_one, time_limit)
+    threads = Settings(workers=workers).threads
+    pile = grading.gather(sources)
+    if out:
+        check_replaceable(out, '"verdict": ' if as_json else "file,verdict,n,", "a grading table")
+    reports: list[Report] = []
+    with Meter() as meter, closing(grading.grade(pile.names, options, threads)) as graded:
+        for name in pile.names:
+            meter.show(name, len(reports) / len(pile.names) if pile.several else None)
+            reports.append(next(graded))
+    text = _rendered(reports, pile.several, as_json, as_table=pile.several or out is not None)
+    if out:
+        write_atomically(out, text)
+    else:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    if pile.ignored:
+        note(f"Not checked, as they are no .py files: {listed(pile.ignored)}", style="yellow")
+    if pile.several or out:
+        verdicts = Counter(report.verdict for report in reports).most_common()
+        tally = ", ".join(f"{number:,} {verdict}" for verdict, number in verdicts)
+        note(f"{counted(len(reports), 'submission')}: {tally}")
+    return Exit.DONE if all(reports) else Exit.FAULT
+
+
+def _rendered(reports: list[Report], several: bool, as_json: bool, as_table: bool) -> str:
+    if as_json:
+        each = [report.as_json() for report in reports]
+        return json.dumps(each if several else each[0], indent=2) + "\n"
+    return grading.as_csv(reports) if as_table else printable(f"{reports[0]}\n")

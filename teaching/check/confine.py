@@ -1,0 +1,105 @@
+"""The child's side of a check: bounded memory and output, and word of how far it has got.
+
+This guards against accidents. It is no sandbox: the student's code can do whatever its user can.
+"""
+
+import io
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from queenkit.teaching.check.report import Verdict
+from queenkit.teaching.check.submission import Submission
+
+MEMORY_BYTES = 1 << 30
+OUTPUT_BYTES = 2000
+PULSE_SECONDS = 0.1
+
+Send = Callable[[Any], None]
+Doing = Literal["importing", "loading", "calling", "searching", "explaining"]
+
+
+class Step(NamedTuple):
+    """The start of a piece of work, which gets the time limit anew."""
+
+    doing: Doing
+    n: int | None = None
+    sizes: Mapping[int, Verdict] = {}
+
+
+class Pulse(NamedTuple):
+    line: int | None
+    output: str
+
+
+class _Start(io.RawIOBase):
+    """Keeps the start of what is written to it."""
+
+    kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if len(self.kept) < OUTPUT_BYTES:
+            self.kept = (self.kept + bytes(data))[:OUTPUT_BYTES]
+        return len(data)
+
+
+@contextmanager
+def confined(submission: Submission, folder: str, send: Send) -> Iterator[Send]:
+    """Confine this process for good. Gives a `send` that is safe beside the pulse's thread."""
+    sys.path[:] = [str(Path(entry).absolute()) for entry in sys.path]
+    sys.dont_write_bytecode = True
+    os.environ.update(OPENBLAS_NUM_THREADS="1", MPLBACKEND="agg")
+    if submission.from_file:  # so that `cnf.to_file("out.cnf")` overwrites nothing of the marker's
+        os.chdir(folder)
+    printed = _capture_output()
+    main, lock, finished = threading.get_ident(), threading.Lock(), threading.Event()
+
+    def locked(message: Any) -> None:
+        with lock:
+            send(message)
+
+    def pulse() -> None:
+        with lock, suppress(MemoryError):
+            line = submission.line_of(sys._current_frames().get(main))
+            send(Pulse(line, printed.kept.decode(errors="replace")))
+
+    def beat() -> None:
+        while not finished.wait(PULSE_SECONDS):
+            pulse()
+
+    thread = threading.Thread(target=beat, daemon=True)
+    thread.start()
+    limit_memory(MEMORY_BYTES)
+    try:
+        yield locked
+    finally:
+        finished.set()
+        thread.join()
+        pulse()
+
+
+def limit_memory(most: int) -> None:
+    """Only Linux counts every allocation against this limit."""
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # a stricter limit is already in force
+            ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+            resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
+
+
+def _capture_output() -> _Start:
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(nowhere, descriptor)
+    printed = _Start()
+    sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
+    return printed

@@ -1,0 +1,126 @@
+"""Many submissions, one table. A bad submission costs its own row and no more."""
+
+import csv
+import io
+import os
+import re
+import threading
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from queenkit.models.errors import InputError
+from queenkit.teaching.check.report import Report
+from queenkit.teaching.check.submission import Options
+from queenkit.teaching.check.supervise import existing_file, supervise
+
+MOST_FILES = 10_000
+COLUMNS = (
+    *("file", "verdict", "n", "extra", "missing", "duplicates", "exact"),
+    *("sizes_correct", "patterns", "line", "message", "witness"),
+)
+
+_NO_SUBMISSIONS = ("__pycache__", "__MACOSX", "site-packages", "__init__.py")
+
+
+class Pile(NamedTuple):
+    names: list[str]  # each FILE.py[:FUNCTION]
+    ignored: list[str]  # files in the folders that are not Python
+    several: bool  # a table is wanted, even if it has one row
+
+
+def gather(sources: Sequence[str]) -> Pile:
+    """The submissions among FILE.py[:FUNCTION] and FOLDER[:FUNCTION], subfolders included."""
+    names: list[str] = []
+    ignored: list[str] = []
+    several = len(sources) > 1
+    for source in sources:
+        folder, function = _folder(source)
+        if folder is None:
+            existing_file(source)
+            names.append(source)
+            continue
+        several, files = True, _files_in(folder)
+        python = [file for file in files if file.lower().endswith(".py")]
+        if not python:
+            raise InputError(f"{folder} holds no .py files")
+        names += [file + function for file in python]
+        ignored += [file for file in files if not file.lower().endswith(".py")]
+    return Pile(list(dict.fromkeys(names)), ignored, several)
+
+
+def grade(names: Sequence[str], options: Options, workers: int) -> Generator[Report, None, None]:
+    """A report for each name, in their order. Closing the generator stops every check."""
+    stop = threading.Event()
+
+    def one(name: str) -> Report:
+        try:
+            return supervise(name, options, stop.is_set)
+        except Exception as error:
+            return Report(name, "error", f"it could not be checked: {error}")
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield from pool.map(one, names)
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def as_csv(reports: Iterable[Report]) -> str:
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows([_cell(value) for value in _row(report)] for report in reports)
+    return table.getvalue()
+
+
+def _row(report: Report) -> tuple[object, ...]:
+    causes = [report.place] if report.place else [c for w in report.witnesses for c in w.causes]
+    return (
+        *(report.name, report.verdict, report.n, report.extra, report.missing, report.duplicates),
+        None if report.extra is None else str(report.exact).lower(),
+        sum(verdict == "correct" for verdict in report.sizes.values()),
+        " ".join(pattern.name for pattern in report.patterns),
+        next((cause.line for cause in causes if cause.line), None),
+        report.message,
+        report.witness and report.witness.reason,
+    )
+
+
+def _cell(value: object) -> object:
+    """Text stays on its line, and a spreadsheet takes none of it for a formula."""
+    if not isinstance(value, str):
+        return value
+    text = "".join(char if char.isprintable() else " " for char in value)
+    # After a semicolon too, where a spreadsheet set up for decimal commas would start a cell.
+    return re.sub(r"""(^|;)(?=[\s"]*[-+=@])""", r"\1'", text)
+
+
+def _folder(source: str) -> tuple[str | None, str]:
+    """The folder that a source names, if it does, and its ":FUNCTION"."""
+    head, colon, function = source.rpartition(":")
+    if os.path.isdir(source):  # noqa: PTH112 (Path's raises for a name that is too long)
+        return source, ""
+    if re.fullmatch(r"[\w.]+", function) and os.path.isdir(head):  # noqa: PTH112
+        return head, colon + function
+    return None, ""
+
+
+def _files_in(folder: str) -> list[str]:
+    def wanted(name: str) -> bool:
+        return not name.startswith(".") and name not in _NO_SUBMISSIONS
+
+    found: list[str] = []
+    unreadable: list[OSError] = []
+    for parent, folders, files in os.walk(folder, onerror=unreadable.append):
+        environment = "pyvenv.cfg" in files
+        folders[:] = [] if environment else filter(wanted, folders)
+        paths = [] if environment else [Path(parent, name) for name in filter(wanted, files)]
+        found += [str(path) for path in paths if not path.is_fifo()]
+        if len(found) > MOST_FILES:
+            raise InputError(f"{folder} holds more than the limit of {MOST_FILES:,} files")
+    if any(Path(error.filename) == Path(folder) for error in unreadable):
+        raise InputError(f"{folder}: {unreadable[0].strerror}")
+    return sorted(found + [str(error.filename) for error in unreadable])

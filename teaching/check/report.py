@@ -1,0 +1,169 @@
+"""What a check found, and how that reads as text, as JSON and in a notebook."""
+
+import html
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+from queenkit.models.board import Board
+from queenkit.models.problem import Square
+
+FORMAT = 1  # of the JSON
+MOST_CAUSES = 8  # in the text; the JSON has them all
+
+Verdict = Literal["correct", "wrong", "duplicates", "error", "timeout"]
+Shape = Literal["cpsat", "cnf", "boards", "at-most-one"]
+
+
+class Cause(NamedTuple):
+    """A constraint, clause or variable of the student's, with its line if that is known."""
+
+    detail: str
+    line: int | None = None
+    source: str = ""
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return f"  {self.detail}"
+        place = f"  line {self.line}: {self.source}".rstrip(": ")
+        return f"{place}\n      {self.detail}" if self.detail else place
+
+
+class Pattern(NamedTuple):
+    """What the faulty boards have in common. `name` is for programs, `text` for people."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Witness:
+    """One case that shows a fault. An encoding's, or a board of the wrong size, has no drawing."""
+
+    kind: Literal["extra", "missing", "duplicate", "collision"]
+    reason: str
+    board: Board | None = None
+    causes: tuple[Cause, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        drawn: dict[str, Any] = dict.fromkeys(("board", "queens", "highlighted"))
+        if board := self.board:
+            span = range(board.n)
+            drawn["board"] = ["".join(board.symbol((r, c)) for c in span) for r in span]
+            drawn["queens"] = _pairs(board.queens)
+            drawn["highlighted"] = _pairs(board.highlighted)
+        causes = [cause._asdict() for cause in self.causes]
+        return {"kind": self.kind, "reason": self.reason, **drawn, "causes": causes}
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """`n` is the smallest failing size, and the counts are of distinct boards at that size.
+
+    Counts that could not be taken are None. Unless `exact`, there are more extra boards than
+    `extra`. For an encoding, n is the number of literals, and the counts are of assignments.
+    """
+
+    name: str
+    verdict: Verdict
+    message: str
+    shape: Shape | None = None
+    n: int | None = None
+    extra: int | None = None
+    missing: int | None = None
+    duplicates: int | None = None
+    exact: bool = True
+    place: Cause | None = None  # where an error was raised, or the time ran out
+    witnesses: tuple[Witness, ...] = ()
+    patterns: tuple[Pattern, ...] = ()
+    notes: tuple[str, ...] = ()
+    sizes: Mapping[int, Verdict] = field(default_factory=dict)
+    output: str = ""  # the start of what the student's code printed
+
+    def __bool__(self) -> bool:
+        return self.verdict == "correct"
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.witnesses[0] if self.witnesses else None
+
+    @property
+    def headline(self) -> str:
+        size = "" if self.n is None else f" at n={self.n}"
+        return f"{self.name}: {self.verdict}{size}: {self.message}"
+
+    def as_json(self) -> dict[str, Any]:
+        plain = "name", "verdict", "n", "extra", "missing", "duplicates", "exact", "message"
+        return {
+            "format": FORMAT,
+            **{name: getattr(self, name) for name in plain},
+            "shape": self.shape,
+            "line": self.place and self.place.line,
+            "witness": self.witness and self.witness.as_json(),
+            "other_witnesses": [witness.as_json() for witness in self.witnesses[1:]],
+            "patterns": [pattern._asdict() for pattern in self.patterns],
+            "notes": list(self.notes),
+            "sizes": {str(n): verdict for n, verdict in self.sizes.items()},
+            "output": self.output,
+        }
+
+    def __repr__(self) -> str:
+        return f"<{self.headline}>"
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self._blocks()))
+
+    def _repr_html_(self) -> str:
+        return "\n".join(
+            (isinstance(block, Board) and block._repr_svg_())
+            or f"<pre>{html.escape(str(block))}</pre>"
+            for block in self._blocks()
+        )
+
+    def _blocks(self) -> Iterator[str | Board]:
+        yield self.headline
+        if self.place:
+            yield str(self.place)
+        for witness in self.witnesses:
+            yield _wrapped(witness.reason)
+            if witness.board:
+                yield witness.board
+            if shown := [str(cause) for cause in witness.causes[:MOST_CAUSES]]:
+                more = len(witness.causes) - len(shown)
+                yield "\n".join([*shown, f"  and {more:,} more"] if more else shown)
+        yield from (_wrapped(f"Pattern: {pattern.text}") for pattern in self.patterns)
+        yield from map(_wrapped, self.notes)
+        if len(self.sizes) > 1 and not self:
+            yield _wrapped(f"Sizes tried: {self._sizes()}.")
+        if self.output.strip() and self.verdict in ("error", "timeout"):
+            lines = self.output.splitlines()
+            shown = [f"  {line[:100]}" for line in lines[:10]] + ["  ..."] * (len(lines) > 10)
+            yield "\n".join(["It printed:", *shown])
+
+    def _sizes(self) -> str:
+        runs = groupby(self.sizes, key=self.sizes.__getitem__)
+        return "; ".join(f"{span(list(sizes))} {verdict}" for verdict, sizes in runs)
+
+
+def span(sizes: list[int]) -> str:
+    return f"n={sizes[0]}" + (f" to {sizes[-1]}" if len(sizes) > 1 else "")
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def listed(words: list[str], most: int = 6) -> str:
+    """As in "a, b and c", or "a, b and 4 more"."""
+    shown = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 88, break_on_hyphens=False, break_long_words=False)
+
+
+def _pairs(squares: frozenset[Square]) -> list[list[int]]:
+    return [list(square) for square in sorted(squares)]
