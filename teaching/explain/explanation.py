@@ -1,0 +1,106 @@
+"""An explanation is built in stages, so that a time limit keeps what was proved before it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+from queenkit.backends.pools import Done, Link
+from queenkit.backends.pools.local import LocalPool
+from queenkit.backends.settings import Settings
+from queenkit.models.errors import InputError, SolverError
+from queenkit.models.problem import Problem, Solution, as_problem
+from queenkit.models.validate import clash
+from queenkit.teaching.explain.argument import forced_queens, short_argument
+from queenkit.teaching.explain.blame import Blame, Guilty, Lift, Queens
+from queenkit.teaching.explain.complete import TooHardError, complete, complete_quickly
+from queenkit.teaching.explain.position import Position
+from queenkit.teaching.explain.steps import Argument, Forced
+
+MAX_SIZE = 200
+MAX_QUEENS = 400
+TIME_LIMIT = 60.0
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """None stands for what is not known. Unless `finished`, the time limit came first."""
+
+    problem: Problem
+    verdict: Literal["completable", "impossible", "unknown"] = "unknown"
+    finished: bool = False
+    # If it can be completed:
+    completion: Solution | None = None
+    forced: tuple[Forced, ...] = ()
+    inevitable: Queens | None = None  # every further queen that all completions have
+    # If it cannot:
+    argument: Argument | None = None
+    guilty: Guilty | None = None
+    lift: Lift | None = None
+
+
+def explain(problem: int | Problem, time_limit: float | None = TIME_LIMIT) -> Explanation:
+    """The work is done in a child process, which the clock or Ctrl-C can end at any moment."""
+    problem = as_problem(problem)
+    deadline = time.monotonic() + Settings(time_limit=time_limit).seconds
+    if problem.n > MAX_SIZE:
+        raise InputError(
+            f"positions are explained up to n={MAX_SIZE}, not n={problem.n}. "
+            "queenkit solve --limit 1 looks for a completion, and queenkit verify checks one."
+        )
+    if len(problem.queens) > MAX_QUEENS:
+        raise InputError(f"a position may have {MAX_QUEENS} queens, not {len(problem.queens):,}")
+    latest = Explanation(problem)
+    with closing(LocalPool(processes=True).run([partial(_send_stages, problem)])) as arrivals:
+        for messages in arrivals:
+            latest = next((m for m in reversed(messages) if not isinstance(m, Done)), latest)
+            if latest.finished or time.monotonic() > deadline:
+                break
+    return latest
+
+
+def stages(problem: Problem) -> Iterator[Explanation]:
+    """Ever fuller explanations, each of them true. The last is finished."""
+    if completion := complete(problem):
+        forced = tuple(forced_queens(Position.of(problem)))
+        yield (known := Explanation(problem, "completable", completion=completion, forced=forced))
+        known = replace(known, inevitable=_inevitable(problem, completion, forced))
+    else:
+        yield (known := Explanation(problem, "impossible"))
+        if not clash(problem, problem.queens):
+            yield (known := replace(known, argument=short_argument(Position.of(problem))))
+        blame = Blame(problem)
+        for guilty in blame.guilty():
+            yield (known := replace(known, guilty=guilty))
+        for lift in blame.lifts() if guilty.queens else ():
+            yield (known := replace(known, lift=lift))
+    yield replace(known, finished=True)
+
+
+def _send_stages(problem: Problem, link: Link) -> None:
+    try:
+        for explanation in stages(problem):
+            link.send(explanation)
+    except MemoryError:
+        raise SolverError("the explanation ran out of memory") from None
+
+
+def _inevitable(
+    problem: Problem, completion: Solution, forced: tuple[Forced, ...]
+) -> Queens | None:
+    """Try to do without each queen in turn. None if that proves too hard to be worth the wait."""
+    problem = problem.restrict(step.square for step in forced)
+    candidates = frozenset(enumerate(completion)) - problem.queens
+    for queen in sorted(candidates):
+        if queen in candidates:
+            try:
+                other = complete_quickly(problem.restrict(blocked=[queen]))
+            except TooHardError:
+                return None
+            if other:
+                candidates &= set(enumerate(other))
+            else:
+                problem = problem.restrict([queen])
+    return candidates

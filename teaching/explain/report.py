@@ -1,0 +1,163 @@
+"""An explanation as a drawing, as text and as JSON."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from textwrap import fill
+from typing import Any
+
+from queenkit.models.board import Board
+from queenkit.models.problem import Square
+from queenkit.models.validate import clash
+from queenkit.teaching.explain import steps
+from queenkit.teaching.explain.argument import MAX_STEPS
+from queenkit.teaching.explain.blame import Guilty, Lift
+from queenkit.teaching.explain.explanation import Explanation
+from queenkit.teaching.explain.position import Position, unpack
+from queenkit.teaching.words import counted, listed, names, plural
+
+WIDTH = 100
+
+
+def drawing(explanation: Explanation) -> Board:
+    """The position, with what is attacked. Forced squares and guilty queens are highlighted."""
+    problem, n = explanation.problem, explanation.problem.n
+    position, reach = Position.of(problem), 0
+    for queen in problem.queens:
+        reach |= position.reach(queen)
+    attacked = frozenset(unpack(reach, n)) - problem.queens - problem.blocked
+    guilty = explanation.guilty.queens if explanation.guilty else frozenset()
+    return replace(Board.of(problem), attacked=attacked, highlighted=guilty | _forced(explanation))
+
+
+def as_text(explanation: Explanation) -> str:
+    board = drawing(explanation)
+    paragraphs = [f"{board}\n\n{_key(board)}".rstrip()]
+    if explanation.verdict == "completable":
+        paragraphs += _completable(explanation)
+    elif explanation.verdict == "impossible":
+        paragraphs += _impossible(explanation)
+    else:
+        paragraphs += ["Not known: the time limit came before a completion or a proof of none."]
+    return "\n\n".join(paragraphs)
+
+
+def as_json(explanation: Explanation) -> dict[str, Any]:
+    problem, n = explanation.problem, explanation.problem.n
+    argument, guilty, lift = explanation.argument, explanation.guilty, explanation.lift
+    inevitable = explanation.inevitable
+    return {
+        "version": 1,
+        "n": n,
+        "verdict": explanation.verdict,
+        "finished": explanation.finished,
+        "attacked": names(drawing(explanation).attacked, n),
+        "completion": explanation.completion,
+        "forced": [steps.as_json(step, n) for step in explanation.forced],
+        "inevitable": None if inevitable is None else names(inevitable, n),
+        "clash": clash(problem, problem.queens),
+        "argument": argument and [steps.as_json(step, n) for step in argument],
+        "guilty": guilty and {"queens": names(guilty.queens, n), "minimal": guilty.minimal},
+        "lift": lift
+        and {
+            "queens": names(lift.queens, n),
+            "fewest": lift.fewest,
+            "at_least": lift.at_least,
+            "solution": lift.solution,
+        },
+    }
+
+
+def _forced(explanation: Explanation) -> frozenset[Square]:
+    deduced = explanation.argument or explanation.forced
+    squares = frozenset(step.square for step in deduced if isinstance(step, steps.Forced))
+    return squares.union(explanation.inevitable or ())
+
+
+def _key(board: Board) -> str:
+    marks = {
+        "Q queen": board.queens - board.highlighted,
+        "[Q] guilty queen": board.queens & board.highlighted,
+        "x attacked": board.attacked,
+        "# blocked": board.blocked,
+        "[.] forced": board.highlighted - board.queens,
+    }
+    return "   ".join(mark for mark, squares in marks.items() if squares)
+
+
+def _completable(explanation: Explanation) -> Iterator[str]:
+    problem, n = explanation.problem, explanation.problem.n
+    if len(problem.queens) == n:
+        yield "This position is a solution already."
+        return
+    settled = len(problem.queens) + len(_forced(explanation)) == n
+    ways = " in exactly one way" if settled else ""
+    if explanation.inevitable is not None and not settled:
+        ways = " in more than one way"
+    yield f"This position can be completed{ways}."
+    if explanation.forced:
+        yield _section("Forced:", steps.outline(explanation.forced, n))
+    if inevitable := explanation.inevitable:
+        yield _wrapped(f"A search shows that every completion has {_queens(inevitable, n, 'a ')}.")
+    board = Board.of(problem, explanation.completion)
+    title = "The completion" if settled else "One completion"
+    title += ", with the new queens in brackets:" if problem.queens else ":"
+    added = board.queens - problem.queens if problem.queens else frozenset()
+    yield f"{title}\n\n{replace(board, highlighted=added)}"
+
+
+def _impossible(explanation: Explanation) -> Iterator[str]:
+    problem, n = explanation.problem, explanation.problem.n
+    reason = clash(problem, problem.queens)
+    yield f"This position cannot be completed{f': {reason}' if reason else ''}."
+    if explanation.argument:
+        yield _section("Why:", steps.outline(explanation.argument, n))
+    elif not reason and explanation.guilty:
+        yield f"No argument of up to {MAX_STEPS} steps was found. A search ruled out every case."
+    if problem.queens and explanation.guilty:
+        yield _wrapped(_guilt(explanation.guilty, n, bool(problem.blocked)))
+    if lift := explanation.lift:
+        board = Board.of(problem, lift.solution)
+        marked = replace(board, highlighted=board.queens - problem.queens)
+        yield f"{_wrapped(_lifting(lift, n))}\n\n{marked}"
+    if not explanation.finished:
+        yield "The time limit came before the rest of the explanation."
+
+
+def _guilt(guilty: Guilty, n: int, blocked: bool) -> str:
+    if not guilty.queens:
+        board = "blocked squares leave" if blocked else f"empty board of size {n} has"
+        return f"Lifting queens cannot help: the {board} no solution even without them."
+    alone = len(guilty.queens) == 1
+    start = f"Guilty: {_queens(guilty.queens, n, 'the ')}. No solution has "
+    start += "her." if alone else "both." if len(guilty.queens) == 2 else "them all."
+    if not guilty.minimal:
+        return f"{start} This set is not known to be minimal."
+    return start if alone else f"{start} The set is minimal: less any one, it can be completed."
+
+
+def _lifting(lift: Lift, n: int) -> str:
+    queens, number = listed(names(lift.queens, n)), len(lift.queens)
+    if lift.fewest:
+        claim = f"Fewest queens to lift: {number}, for example {queens}."
+    else:
+        claim = (
+            f"Lifting {counted(number, 'queen')} is enough: {queens}. "
+            f"The fewest is not known, but is at least {lift.at_least}."
+        )
+    return f"{claim} The new queens are in brackets:"
+
+
+def _queens(squares: frozenset[Square], n: int, article: str) -> str:
+    article = "" if article == "a " and len(squares) > 1 else article
+    return f"{article}{plural('queen', len(squares))} on {listed(names(squares, n))}"
+
+
+def _section(title: str, lines: Iterable[str]) -> str:
+    return "\n".join([title, *map(_wrapped, lines)])
+
+
+def _wrapped(line: str) -> str:
+    indent = len(line) - len(line.lstrip())
+    return fill(
+        line, WIDTH, subsequent_indent=" " * (indent and indent + 2), break_on_hyphens=False
+    )

@@ -1,0 +1,121 @@
+// Playback. Both searches advance together, a node at a time; one that has finished waits.
+
+const control = (id) => document.getElementById(id);
+
+function cycle(menu, by, wrap) {
+  const next = menu.selectedIndex + by;
+  menu.selectedIndex = wrap ? next % menu.length : Math.max(0, Math.min(menu.length - 1, next));
+}
+
+class Player {
+  constructor() {
+    this.position = 0;
+    this.frame = null;
+    this.panels = [
+      new Panel(control("left"), 0, this),
+      new Panel(control("right"), Math.min(1, data.searches.length - 1), this),
+    ];
+  }
+
+  get last() {
+    return Math.max(...this.panels.map((panel) => panel.search.last));
+  }
+
+  refresh() {
+    this.position = Math.max(0, Math.min(this.position, this.last));
+    Object.assign(control("position"), { max: this.last, value: this.position });
+    const depth = Math.max(...this.panels.map((panel) => panel.search.depth));
+    for (const panel of this.panels) panel.show(this.position, depth);
+  }
+
+  goTo(position) {
+    this.pause();
+    this.position = position;
+    this.refresh();
+  }
+
+  /** Go to the nearest node, forwards (1) or backwards (-1), where either search has a solution. */
+  seekSolution(direction) {
+    for (let at = this.position + direction; at >= 0 && at <= this.last; at += direction) {
+      if (this.panels.some((panel) => panel.search.nodes[at]?.solved)) return this.goTo(at);
+    }
+    return this.goTo(direction > 0 ? this.last : 0);
+  }
+
+  play() {
+    if (this.position === this.last) this.goTo(0);
+    let before = performance.now(), due = 1;
+    const tick = (now) => {
+      due += (Math.max(0, Math.min(now - before, 250)) / 1000) * control("speed").value;
+      before = now;
+      if (due >= 1) {
+        this.position += Math.floor(due);
+        due %= 1;
+        this.refresh();
+      }
+      if (this.position === this.last) this.pause();
+      else this.frame = requestAnimationFrame(tick);
+    };
+    this.setFrame(requestAnimationFrame(tick));
+  }
+
+  pause() {
+    cancelAnimationFrame(this.frame);
+    this.setFrame(null);
+  }
+
+  setFrame(frame) {
+    this.frame = frame;
+    control("play").textContent = frame ? "Pause" : "Play";
+    for (const panel of this.panels) panel.part("move").ariaLive = frame ? "off" : "polite";
+  }
+
+  nextStrategy(side) {
+    cycle(this.panels[side].menu, 1, true);
+    this.refresh();
+  }
+}
+
+const player = new Player();
+const stride = (event) => (event.shiftKey ? 10 : 1);
+
+const BUTTONS = {
+  first: () => player.goTo(0),
+  back: (event) => player.goTo(player.position - stride(event)),
+  play: () => (player.frame ? player.pause() : player.play()),
+  step: (event) => player.goTo(player.position + stride(event)),
+  solution: (event) => player.seekSolution(event.shiftKey ? -1 : 1),
+  last: () => player.goTo(player.last),
+};
+const KEYS = {
+  home: BUTTONS.first,
+  end: BUTTONS.last,
+  arrowleft: BUTTONS.back,
+  arrowright: BUTTONS.step,
+  pageup: BUTTONS.back, // these two are what a presenter's clicker sends
+  pagedown: BUTTONS.step,
+  " ": BUTTONS.play,
+  s: BUTTONS.solution,
+  1: () => player.nextStrategy(0),
+  2: () => player.nextStrategy(1),
+  "+": () => cycle(control("speed"), 1),
+  "=": () => cycle(control("speed"), 1),
+  "-": () => cycle(control("speed"), -1),
+};
+
+for (const [id, action] of Object.entries(BUTTONS)) {
+  control(id).addEventListener("click", (event) => {
+    if (event.detail) control(id).blur(); // after a click with the mouse, Space still plays
+    action(event);
+  });
+}
+control("position").addEventListener("input", (event) => player.goTo(Number(event.target.value)));
+document.addEventListener("keydown", (event) => {
+  const action = KEYS[event.key.toLowerCase()];
+  const pressesButton = event.key === " " && event.target.matches("button");
+  if (!action || pressesButton || event.ctrlKey || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  action(event);
+});
+window.addEventListener("resize", () => player.refresh());
+player.refresh();
