@@ -3,9 +3,8 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from queenkit.backends.kernel.jit import Block, compiled, reads
+from queenkit.backends.kernel.jit import Block, Ints, compiled, reads
 from queenkit.models.problem import Problem
 
 
@@ -15,32 +14,35 @@ def first_invalid(problem: Problem, block: Block) -> int | None:
         return None
     if block.shape[1:] != (problem.n,):
         return 0
-    index = _first_invalid(_forbidden(problem), np.ascontiguousarray(block))
+    index = _first_invalid(_column_bits(problem), np.ascontiguousarray(block))
     return index if index >= 0 else None
 
 
 @lru_cache(maxsize=8)
-def _forbidden(problem: Problem) -> NDArray[np.bool_]:
-    """For each row and each value of a byte: whether the row's queen may not stand there."""
-    forbidden = np.tile(np.arange(256) >= problem.n, (problem.n, 1))
+def _column_bits(problem: Problem) -> Ints:
+    """For each row and each value of a byte: that column's bit, or 0 if no queen may be there."""
+    bits = np.zeros((problem.n, 256), np.int64)
+    bits[:, : problem.n] = 1 << np.arange(problem.n)
     for row, col in problem.blocked:
-        forbidden[row, col] = True
+        bits[row, col] = 0
     for row, col in problem.queens:
-        forbidden[row] |= np.arange(256) != col
-    return forbidden
+        bits[row] &= 1 << col
+    return bits
 
 
-@compiled(reads(np.bool_, 2), reads(np.uint8, 2))
-def _first_invalid(forbidden: NDArray[np.bool_], block: Block) -> int:
+@compiled(reads(np.int64, 2), reads(np.uint8, 2))
+def _first_invalid(bits: Ints, block: Block) -> int:
     n = block.shape[1]
     for index in range(len(block)):
-        columns = sums = differences = faults = 0
+        columns = rising = falling = clashes = 0
         for row in range(n):
-            col = block[index, row]
-            column = 1 << (col & 31)
-            rising, falling = column << row, column << (n - 1 - row)
-            faults |= columns & column | sums & rising | differences & falling | forbidden[row, col]
-            columns, sums, differences = columns | column, sums | rising, differences | falling
-        if faults:
+            queen = bits[row, block[index, row]]
+            clashes |= queen & (rising | falling)
+            columns, rising, falling = (
+                columns | queen,
+                (rising | queen) >> 1,
+                (falling | queen) << 1,
+            )
+        if clashes or columns != (1 << n) - 1:
             return index
     return -1

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from queenkit.backends.kernel.crosses import Crosses
 from queenkit.backends.kernel.frontier import (
     FRONTIER,
     FUEL,
@@ -18,17 +19,12 @@ from queenkit.backends.kernel.lanes import bit_count
 from queenkit.backends.kernel.leaf import take_leaf
 from queenkit.backends.kernel.tree import TREE, Tree, advance, best_row, new_tree, plant, settle
 
-_NODE, _LEAF = 300, 5000  # what a node of the tree and the start on a leaf cost, in states stepped
+_NODE, _LEAF = (
+    300,
+    10_000,
+)  # what a node of the tree and the start on a leaf cost, in states stepped
 _WAYS = 4  # into which one row's candidates are dealt
 _CROSSES = reads(np.int64), reads(np.int64, 3), reads(np.int64)
-
-
-class Crosses(NamedTuple):
-    """Crosses on a board, each with the number of crosses that it stands for."""
-
-    board: Ints
-    squares: Ints
-    weights: Ints
 
 
 class Tally(NamedTuple):

@@ -7,6 +7,7 @@ cross of each orbit, and to weigh it by the size of the orbit.
 """
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +17,16 @@ from queenkit.models.symmetry import Group, Symmetry
 Cross = tuple[Ints, Ints, Ints, Ints]  # the columns of rows a and b, the rows of columns a and b
 
 
-def weighted_crosses(board: Ints, group: Group) -> tuple[Ints, Ints]:
-    """One cross of each orbit, as four (row, column) pairs, and the size of each orbit.
+class Crosses(NamedTuple):
+    """Crosses on a board, each with the number of crosses that it stands for."""
 
-    A queen that covers both a row and a column is listed twice.
-    """
+    board: Ints
+    squares: Ints  # four (row, column) pairs each; a queen on two of the lines is listed twice
+    weights: Ints
+
+
+def weighted_crosses(board: Ints, group: Group) -> Crosses:
+    """One cross of each orbit under the group, which must map the board onto itself."""
     n = len(board)
     cross = _all_crosses(board)
     rank = _rank(cross, n)
@@ -31,9 +37,8 @@ def weighted_crosses(board: Ints, group: Group) -> tuple[Ints, Ints]:
         fixed_by += rank == image
     p, q, u, v = (line[least] for line in cross)
     a, b = (np.full_like(p, line) for line in _middle(n))
-    return np.stack([a, p, b, q, u, a, v, b], axis=1).reshape(-1, 4, 2), len(group) // fixed_by[
-        least
-    ]
+    squares = np.stack([a, p, b, q, u, a, v, b], axis=1).reshape(-1, 4, 2)
+    return Crosses(board, squares, len(group) // fixed_by[least])
 
 
 def _middle(n: int) -> tuple[int, int]:

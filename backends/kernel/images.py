@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from queenkit.backends.kernel.jit import Block, Ints, Keys, compiled, reads, writes
-from queenkit.models.symmetry import Group
+from queenkit.models.symmetry import GROUPS, Group
 
 MAX_KEYED = 16  # up to this size a solution is one 64-bit key, four bits a row
 
@@ -31,21 +31,20 @@ def least_only(block: Block, group: Group) -> Block:
     return block[: _keep_least(block, np.array(group[1:], bool).reshape(-1, 3))]
 
 
-def image_keys(block: Block, group: Group) -> Keys:
-    """The key of every solution in each orbit whose least solution is in the block."""
-    n = block.shape[1]
-    rows, cols = np.indices((n, n))
-    terms = np.zeros((n, n, 8), np.uint64)  # what a queen adds to the key of each image
-    for index, symmetry in enumerate(group):
-        row, col = symmetry.of_square((rows, cols), n)  # type: ignore[arg-type]
-        terms[..., index] = np.uint64(col) << np.uint64(4 * (n - 1 - row))
-    keys = np.empty(len(block) * len(group), np.uint64)
-    return keys[: _image_keys(block, terms[..., : len(group)].copy(), keys)]
+def orbit_keys(least: Block, group: Group) -> Keys:
+    """The sorted keys of all the images of solutions that are each in an orbit of their own."""
+    members = np.array([GROUPS["full"].index(symmetry) for symmetry in group], np.int64)
+    keys = np.empty(len(least) * len(group), np.uint64)
+    keys = keys[: _orbit_keys(least, members, keys)]
+    keys.sort()
+    return keys
 
 
-def spell_keys(keys: Keys, block: Block) -> None:
-    """Write each key out as a row of the block."""
-    _spell_keys(keys, block)
+def solutions_of(keys: Keys, n: int) -> Block:
+    """The solution that each key stands for."""
+    block = np.empty((len(keys), n), np.uint8)
+    _spell(keys, block)
+    return block
 
 
 @compiled(writes(np.uint8, 2), reads(np.bool_, 2))
@@ -71,29 +70,35 @@ def _keep_least(block: Block, symmetries: NDArray[np.bool_]) -> int:
     return kept
 
 
-@compiled(reads(np.uint8, 2), reads(np.uint64, 3), writes(np.uint64))
-def _image_keys(block: Block, terms: Keys, keys: Keys) -> int:
+@compiled(reads(np.uint8, 2), reads(np.int64), writes(np.uint64))
+def _orbit_keys(block: Block, members: Ints, keys: Keys) -> int:
+    last = block.shape[1] - 1
+    images = np.empty(8, np.int64)  # in the order of GROUPS["full"]
     written = 0
     for index in range(len(block)):
+        same = flipped = transposed = both = brim = 0
+        for row in range(last + 1):
+            col = block[index, row]
+            same, flipped = same << 4 | col, flipped | col << 4 * row
+            transposed, both = transposed | row << 4 * (last - col), both | row << 4 * col
+            brim = brim << 4 | last
+        images[0], images[2], images[4], images[6] = same, flipped, transposed, both
+        for unmirrored in range(0, 8, 2):
+            images[unmirrored + 1] = brim - images[unmirrored]
+        fixed_by = 0
+        for member in range(len(members)):
+            fixed_by += images[members[member]] == same
         start = written
-        least = True
-        for which in range(terms.shape[2]):
-            key = np.uint64(0)
-            for row in range(block.shape[1]):
-                key |= terms[row, block[index, row], which]
-            keys[written] = key
-            least &= key >= keys[start]
-            fresh = True
-            for earlier in range(start, written):
-                fresh &= key != keys[earlier]
+        for member in range(len(members)):
+            keys[written], fresh = images[members[member]], True
+            for earlier in range(start, written if fixed_by > 1 else start):
+                fresh &= keys[earlier] != keys[written]
             written += fresh
-        if not least:
-            written = start
     return written
 
 
 @compiled(reads(np.uint64), writes(np.uint8, 2))
-def _spell_keys(keys: Keys, block: Block) -> None:
+def _spell(keys: Keys, block: Block) -> None:
     last = block.shape[1] - 1
     for index in range(len(keys)):
         key = keys[index]

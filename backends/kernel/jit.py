@@ -8,7 +8,8 @@ So each variant gets a file name of its own, from a digest of everything that sh
 import hashlib
 import threading
 from collections.abc import Callable
-from functools import cache, wraps
+from contextlib import suppress
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -78,11 +79,13 @@ def _compile(function: Callable[P, R], arguments: tuple[Any, ...]) -> Callable[P
     if numba.config.DISABLE_JIT:
         raise SolverError("the compiled backtracker cannot run while NUMBA_DISABLE_JIT is set")
     function.__qualname__ = f"{function.__name__}_{_variant()}"  # Numba names the files after it
-    options = {"nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    jit = partial(numba.njit, nogil=True, no_cfunc_wrapper=True, error_model="numpy")
     try:
-        dispatcher = numba.njit([arguments], cache=True, **options)(function)
-    except Exception:  # No folder to write to, a full disk, a damaged file. A real fault recurs.
-        dispatcher = numba.njit([arguments], **options)(function)
+        dispatcher = jit([arguments], cache=True)(function)
+    except Exception:  # No folder to write to, a full disk or a damaged file. A real fault recurs.
+        with suppress(Exception):
+            jit(cache=True)(function).recompile()  # empties the index, for the next process
+        dispatcher = jit([arguments])(function)
     return cast(Callable[P, R], dispatcher)
 
 

@@ -118,7 +118,7 @@ def look_up(typing: Any, table: Any, row: Any, bits: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def entries(index: Any) -> Any:
-            return builder.load(_address(context, builder, table, *args[:2], index), align=4)
+            return builder.load(_address(context, builder, table, args[0], args[1], index), align=4)
 
         if PATH == "scalar":
             index = builder.cttz(builder.bitcast(args[2], _LANE), cgutils.true_bit)

@@ -8,8 +8,9 @@ from contextlib import closing
 
 import numpy as np
 
-from queenkit.backends.kernel import completions, images
+from queenkit.backends.kernel import images
 from queenkit.backends.kernel.board import board_of
+from queenkit.backends.kernel.completions import sample
 from queenkit.backends.kernel.crosses import weighted_crosses
 from queenkit.backends.kernel.jit import Block, Ints, Stopped
 from queenkit.backends.kernel.ordered import complete, leaves
@@ -17,7 +18,7 @@ from queenkit.models.errors import InputError
 from queenkit.models.problem import Problem
 from queenkit.models.symmetry import Group, symmetries
 
-_PROBES = 20_000  # to foresee the size of an array
+_SAMPLES, _PROBES = 5, 4000  # to foresee the size of an array
 _MARGIN = 1.5  # by which the forecast must pass the limit for the array to be refused unsearched
 
 
@@ -40,36 +41,40 @@ def solution_array(
     problem: Problem, stopped: Stopped, *, unique: bool = False, threads: int = 1, max_bytes: int
 ) -> Block | None:
     """What `blocks` yields, as one array, or None if stopped. Refused if over `max_bytes`."""
-    n, board, group = problem.n, board_of(problem), symmetries(problem)
-    halted = _Latch(stopped)
-    room = max_bytes // n
-    if n > images.MAX_KEYED:  # below that, the search itself finds out within a moment
-        crosses = completions.Crosses(board, *weighted_crosses(board, group))
-        forecast = completions.sample(crosses, _PROBES).solutions // (len(group) if unique else 1)
-        if forecast > room * _MARGIN:
-            raise _too_many(f"about {forecast:.1e}", max_bytes)
+    n, group = problem.n, symmetries(problem)
+    room, halted = max_bytes // n, _Latch(stopped)
+    if n > images.MAX_KEYED:  # below that, the search itself finds out within a second
+        _refuse_if_foreseen(problem, unique, max_bytes, halted)
 
+    # It is quicker to search for one solution of each orbit, and to sort all their images.
     by_images = not unique and len(group) > 1 and n <= images.MAX_KEYED
-    if by_images:
-        source = _candidates(board, group, halted, threads)
-    else:
-        source = blocks(problem, halted, unique=unique, threads=threads)
-    store, rows = bytearray(), 0  # a bytearray grows in place, where joining blocks would copy
-    with closing(source):
-        for block in source:
-            piece = images.image_keys(block, group) if by_images else block
-            rows += len(piece)
-            if rows > room:
+    store = bytearray()  # it grows in place, where joining blocks would take twice the memory
+    with closing(blocks(problem, halted, unique=unique or by_images, threads=threads)) as found:
+        for block in found:
+            if len(store) + block.size > max_bytes:
                 raise _too_many(f"more than {room:,}", max_bytes)
-            store += piece.data
+            store += block.data
     if halted.seen:
         return None
+    array = np.frombuffer(store, np.uint8).reshape(-1, n)
     if not by_images:
-        return np.frombuffer(store, np.uint8).reshape(rows, n)
-    keys, array = np.frombuffer(store, np.uint64), np.empty((rows, n), np.uint8)
-    keys.sort()
-    images.spell_keys(keys, array)
-    return array
+        return array
+    keys = images.orbit_keys(array, group)
+    if len(keys) > room:
+        raise _too_many(f"{len(keys):,}", max_bytes)
+    return None if stopped() else images.solutions_of(keys, n)
+
+
+def _refuse_if_foreseen(problem: Problem, unique: bool, max_bytes: int, stopped: Stopped) -> None:
+    """One lucky probe can inflate a sample, so every one of several must be well over the limit."""
+    group = symmetries(problem)
+    crosses, total = weighted_crosses(board_of(problem), group), 0
+    for seed in range(_SAMPLES):
+        forecast = sample(crosses, _PROBES, seed).solutions // (len(group) if unique else 1)
+        if forecast * problem.n <= max_bytes * _MARGIN or stopped():
+            return
+        total += forecast
+    raise _too_many(f"about {total / _SAMPLES:.1e}", max_bytes)
 
 
 def _too_many(solutions: str, max_bytes: int) -> InputError:

@@ -8,8 +8,7 @@ from typing import Any
 
 from queenkit.backends.kernel import completions
 from queenkit.backends.kernel.board import board_of
-from queenkit.backends.kernel.completions import Crosses
-from queenkit.backends.kernel.crosses import weighted_crosses
+from queenkit.backends.kernel.crosses import Crosses, weighted_crosses
 from queenkit.backends.kernel.fixed import count_fixed, orbits_of
 from queenkit.backends.kernel.jit import Stopped
 from queenkit.models.problem import Problem
@@ -17,7 +16,8 @@ from queenkit.models.symmetry import SymmetryName, symmetries
 
 _VERSION = 1  # of what a task means; raise it with any change that the key's digest cannot see
 _MOST_TASKS = 1 << 22
-_SIZING_PROBES = 128
+_LONGEST_TASK = 2 * 10**10  # states stepped: about ten seconds
+_FEW_PROBES, _MANY_PROBES = 128, 2000
 
 
 class CountPlan:
@@ -30,7 +30,7 @@ class CountPlan:
     def __init__(self, problem: Problem, symmetry: SymmetryName, unique: bool) -> None:
         self._arguments = problem, symmetry, unique
         board = board_of(problem)
-        self._crosses = Crosses(board, *weighted_crosses(board, symmetries(problem, symmetry)))
+        self._crosses = weighted_crosses(board, symmetries(problem, symmetry))
         self._groups, self._parts = _split(self._crosses)
 
         group = symmetries(problem, "full" if unique else "none")
@@ -76,7 +76,7 @@ class CountPlan:
         while time.thread_time() < until:
             if stopped():
                 return None
-            sizes.append(completions.sample(self._crosses, 2000, seed=len(sizes)).steps)
+            sizes.append(completions.sample(self._crosses, _MANY_PROBES, seed=len(sizes)).steps)
         size, tasks = sum(sizes) / len(sizes), self._groups * self._parts
         if not self._search(0, _after(0)).steps:  # compiles, outside the timing
             return 0.0
@@ -106,12 +106,16 @@ def plan_count(problem: Problem, symmetry: SymmetryName, unique: bool) -> CountP
 def _split(crosses: Crosses) -> tuple[int, int]:
     """Into how many groups to deal the crosses, and into how many parts to cut each group.
 
-    The number of tasks and their length grow alike, as the square root of the work: from some 25
-    tasks of a millisecond at n=16 to a million of half a minute at n=26.
+    At first the number of tasks and their length grow alike, from some 25 tasks of a millisecond
+    at n=16. Then only their number grows, and after n=26, when it can grow no more, their length.
     """
-    steps = completions.sample(crosses, _SIZING_PROBES).steps
-    tasks = max(min(math.isqrt(steps) // 300, _MOST_TASKS), 1)
-    groups = max(min(tasks, len(crosses.weights)), 1)
+    steps = completions.sample(crosses, _FEW_PROBES).steps
+    if steps > _LONGEST_TASK:
+        steps = completions.sample(crosses, _MANY_PROBES).steps
+    tasks = min(max(math.isqrt(steps) // 300, steps // _LONGEST_TASK, 1), _MOST_TASKS)
+    if tasks <= len(crosses.weights):
+        return tasks, 1
+    groups = max(len(crosses.weights), 1)
     return groups, 1 << (tasks // groups).bit_length() - 1
 
 

@@ -34,30 +34,25 @@ def never():
 
 
 def plain(problem):
-    """Every solution, in order. Placed queens are put down first, so that large boards work."""
+    """Every solution, in order. It fills the tightest row first, so that large boards work."""
     n, given = problem.n, dict(problem.queens)
 
-    def safe(row, col, queens):
-        return all(abs(col - c) not in (0, abs(row - r)) for r, c in queens.items() if r != row)
-
-    def extend(queens, rows):
-        if not rows:
+    def extend(queens, options):
+        if not options:
             yield tuple(queens[row] for row in range(n))
-        for col in options[rows[0]] if rows else ():
-            if safe(rows[0], col, queens):
-                yield from extend({**queens, rows[0]: col}, rows[1:])
+            return
+        row = min(options, key=lambda row: len(options[row]))
+        for col in options[row]:
+            rest = {r: cols - {col, col + r - row, col - r + row} for r, cols in options.items()}
+            del rest[row]
+            yield from extend({**queens, row: col}, rest)
 
     if len(given) < len(problem.queens):
         return []
-    options = [
-        [
-            col
-            for col in ([given[row]] if row in given else range(n))
-            if (row, col) not in problem.blocked and safe(row, col, given)
-        ]
-        for row in range(n)
-    ]
-    return sorted(extend({}, sorted(range(n), key=lambda row: len(options[row]))))
+    options = {row: {given[row]} if row in given else set(range(n)) for row in range(n)}
+    for row, col in problem.blocked:
+        options[row].discard(col)
+    return sorted(extend({}, options))
 
 
 def count(problem, symmetry="full", unique=False):
@@ -141,16 +136,16 @@ def test_there_are_ten_groups():
 @pytest.mark.parametrize("n", [16, 17, 23, 31, 32])
 def test_large_boards_with_placed_queens(n):
     rng = random.Random(n)
-    for open_rows in 0, 1, 14:
-        queens = rng.sample(some_solution(rng, n), n - min(open_rows, n * 2 // 3))
+    for open_rows in 0, 1, 8 + n // 4:
+        queens = rng.sample(some_solution(rng, n), n - open_rows)
         assert check(Problem(n, queens)) > 0
 
 
-@pytest.mark.parametrize("n", [14, 20, 32])
-def test_large_boards_that_are_mostly_blocked(n):
+@pytest.mark.parametrize(("n", "layers"), [(14, 6), (20, 5), (24, 5), (32, 4)])
+def test_large_boards_that_are_mostly_blocked(n, layers):
     rng = random.Random(n)
-    spared = {square for _ in range(4 if n < 20 else 3) for square in some_solution(rng, n)}
-    assert check(Problem(n, blocked=set(product(range(n), repeat=2)) - spared)) >= 3
+    spared = {square for _ in range(layers) for square in some_solution(rng, n)}
+    assert check(Problem(n, blocked=set(product(range(n), repeat=2)) - spared)) >= layers
 
 
 @pytest.mark.parametrize(
@@ -171,8 +166,7 @@ def test_problems_that_clash(problem):
 
 @pytest.mark.parametrize("parts", [2, 8, 64, 4096])
 def test_parts_add_up_even_when_they_outnumber_the_choices(parts):
-    board = board_of(Problem(9))
-    crosses = completions.Crosses(board, *weighted_crosses(board, GROUPS["full"]))
+    crosses = weighted_crosses(board_of(Problem(9)), GROUPS["full"])
     tallies = [completions.count(crosses, part, parts, never) for part in range(parts)]
     assert sum(tally.solutions for tally in tallies) == 352
 
