@@ -1,6 +1,7 @@
 """The variables that a user's CP-SAT model returns, in whatever container they come."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 
@@ -51,8 +52,9 @@ def _as_lists(value: object, depth: int = 2) -> object:
     if not depth or isinstance(value, str | bytes | set) or not isinstance(value, Iterable):
         return value
     if isinstance(value, Mapping):
-        try:
-            value = [value[key] for key in sorted(value)]
-        except TypeError:
-            return value
+        keys = list(value)
+        if not any(isinstance(key, str) for key in keys):  # "q10" would come before "q2"
+            with suppress(TypeError):
+                keys = sorted(keys)
+        value = [value[key] for key in keys]
     return [_as_lists(item, depth - 1) for item in value]

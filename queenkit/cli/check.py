@@ -44,7 +44,8 @@ def command(
         bool, Option("--at-most-one", help="Audit it as an encoding, f(literals, fresh).")
     ] = False,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the grading table, or the JSON, here.")
+        Path | None,
+        Option("--out", "-o", metavar="FILE", help="Write the grading table, or the JSON, here."),
     ] = None,
     as_json: JsonOption = False,
     time_limit: TimeLimitOption = None,

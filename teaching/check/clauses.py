@@ -1,5 +1,6 @@
 """A student's CNF: its boards, and the clauses that reject a solution."""
 
+import gc
 import tracemalloc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -114,6 +115,7 @@ def clause_lines(call: Callable[[], object], submission: Submission) -> Lines:
     Equal clauses from several lines get the first. A constant tuple is never built, and gets none.
     """
     lines: Lines = {}
+    gc.collect()  # empties Python's stock of spare lists, which would come out untraced
     tracemalloc.start(8)
     try:
         with suppress(Exception):  # the lines are a help; the verdict does not rest on them

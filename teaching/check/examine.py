@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 
-from queenkit.models.user_function import is_encoding
+from queenkit.models.user_function import is_encoding, is_size
 from queenkit.models.user_model import Function, parameters_of
 from queenkit.teaching.check import findings
 from queenkit.teaching.check.answers import Answers
@@ -74,6 +74,10 @@ class _Examination:
         if self.answers.counts_from_one:
             note = "Its columns run from 1 to n. Any shown here run from 0."
             report = replace(report, notes=(*report.notes, note))
+        unnamed = not any(map(is_size, parameters_of(self.answers.function)))
+        if unnamed and report.verdict == "error" and not self.censuses:
+            note = "It was called with a board size. If it is an encoding, say --at-most-one."
+            report = replace(report, notes=(*report.notes, note))
         return replace(report, sizes=dict(self.sizes))
 
     def _begin(self, doing: Doing, n: int) -> None:
@@ -107,7 +111,7 @@ class _Examination:
         self.fault = report
         self.send(report)
         self._begin("explaining", n)
-        with suppress(Exception, SystemExit):
+        with suppress(BaseException):
             if of:
                 self.fault = findings.faulty(report.name, of[1], self.answers.shape, of[0])
                 self.send(self.fault)

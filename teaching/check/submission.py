@@ -1,7 +1,9 @@
 """What was handed in, and how it is to be checked, in a form that travels to a child process."""
 
 import inspect
+import io
 import linecache
+import marshal
 import os
 import pickle
 import sys
@@ -10,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from queenkit.backends.settings import Settings
@@ -97,16 +99,30 @@ def _packed(model: object, function: object) -> bytes:
         cloudpickle.register_pickle_by_value(module)
         try:
             with suppress(Exception):
-                return bytes(cloudpickle.dumps(model))
+                return _dumps(model)
         finally:
             cloudpickle.unregister_pickle_by_value(module)
     try:
-        return bytes(cloudpickle.dumps(model))
+        return _dumps(model)
     except Exception as error:
         raise InputError(
             f"the function cannot be sent to a child process ({error}). "
             "Does it use a model or a solver that was made outside it?"
         ) from error
+
+
+def _dumps(model: object) -> bytes:
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            if isinstance(value, CodeType):  # cloudpickle would drop the name of its file or cell
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
+    packed = io.BytesIO()
+    Pickler(packed).dump(model)
+    return packed.getvalue()
 
 
 def _unpacked(packed: bytes) -> Function:
