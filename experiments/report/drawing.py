@@ -69,7 +69,7 @@ def panels(width: float, height: float, count: int = 1, gap: float = 0.1) -> lis
 def logarithmic(axis: Axis) -> None:
     """Plain numbers on a log axis, and enough of them over a narrow range. Call it last."""
     low, high = sorted(axis.get_view_interval())
-    steps = (1,) if high > 500 * low else (1, 2, 5) if high > 6 * low else (1, 1.5, 2, 3, 4, 5, 7)
+    steps = (1,) if high > 500 * low else (1, 2, 5) if high > 12 * low else (1, 1.5, 2, 3, 4, 5, 7)
     axis.set_major_locator(LogLocator(subs=steps, numticks=12))
     axis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.0f}" if x >= 1000 else f"{x:.3g}"))
     axis.set_minor_formatter(NullFormatter())
@@ -99,7 +99,7 @@ def name_lines(axes: Axes, series: Sequence[Series]) -> None:
     heights = _spread([y for (_, y), _ in ends], LINE_INCHES * axes.figure.dpi / axes.bbox.height)
     outside: dict[str, Any] = {"transform": axes.transAxes, "clip_on": False}
     for ((x, y), each), height in zip(ends, heights, strict=True):
-        axes.plot([x, 1, 1.05], [y, y, height], color=FAINT, linewidth=0.5, zorder=1, **outside)
+        axes.plot([x, 1, 1.05], [y, y, height], color=FAINT, lw=0.6, ls=":", zorder=1, **outside)
         axes.plot([1.06, 1.09, 1.12], [height] * 3, markevery=[1], **look(each.style), **outside)
         axes.text(1.135, height, label(each.name), va="center", **outside)
 

@@ -68,7 +68,7 @@ def _medians(results: Results, ranking: Ranking) -> tuple[list[str], dict[str, l
     for standing in ranking.standings:
         groups = grouped(standing.rows, lambda r: r.problem.name if few else str(r.problem.n))
         for name, rows in groups.items():
-            column = columns.setdefault(f"n={name}" if name.isdigit() else name, {})
+            column = columns.setdefault(wording.problem_name(name), {})
             column[standing.backend] = median([row.time for row in rows])
 
     def cell(time: float, column: dict[str, float]) -> Cell:

@@ -10,8 +10,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from queenkit.experiments.report import drawing, wording
 from queenkit.experiments.report.drawing import FAINT, INK, LINE_INCHES, Series
 from queenkit.experiments.report.ranking import Ranking, Standing
-from queenkit.experiments.report.results import Results, grouped
-from queenkit.experiments.report.statistics import median, wilson
+from queenkit.experiments.report.results import Results, Row, grouped
+from queenkit.experiments.report.statistics import median
 from queenkit.experiments.report.transition import Curve, curves
 from queenkit.experiments.runner.records import Plan
 
@@ -42,14 +42,17 @@ def draw(results: Results, ranking: Ranking) -> list[Plot]:
 
 
 def _scores(plan: Plan, standings: list[Standing]) -> Iterator[Plot]:
-    if not (shown := standings[:MAX_ROWS]):
+    if len(shown := standings[:MAX_ROWS]) < 2:
         return
     (axes,) = drawing.panels(5.6, 0.25 * len(shown) + 0.2)
     for place, each in enumerate(shown):
         seeds, look = each.par2_by_seed, drawing.look(place)
-        axes.plot([min(seeds), max(seeds)], [place] * 2, color=FAINT, linewidth=1)
-        axes.plot(seeds, [place] * len(seeds), "|", color=INK, markersize=8, markeredgewidth=0.7)
-        axes.plot(each.par2, place, markersize=7, markeredgecolor="white", **look)
+        if len(seeds) > 1:
+            axes.plot([min(seeds), max(seeds)], [place] * 2, color=FAINT, linewidth=1)
+            axes.plot(
+                seeds, [place] * len(seeds), "|", color=INK, markersize=8, markeredgewidth=0.7
+            )
+        axes.plot(each.par2, place, markersize=7, **look)
     axes.set(xscale="log", xlabel=f"PAR-2, {_seconds(plan)}")
     drawing.named_rows(axes, [each.backend for each in shown])
     drawing.logarithmic(axes.xaxis)
@@ -99,7 +102,7 @@ def _timed_lines(plan: Plan, series: list[Series], across: str) -> Axes:
     if len(xs := sorted({x for each in series for x in each.xs})) <= 8:
         axes.set_xticks(xs)
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     if axes.get_ylim()[1] > plan.time_limit / 3:
         axes.axhline(plan.time_limit, color=FAINT, linewidth=0.8, linestyle="--")
         where = axes.get_yaxis_transform()
@@ -110,12 +113,16 @@ def _timed_lines(plan: Plan, series: list[Series], across: str) -> Axes:
 
 
 def _sizes(standings: list[Standing]) -> Iterator[Plot]:
-    """On the largest problem for which the most backends built a model."""
+    """On one problem: the largest that the most backends modelled, and if possible unsplit."""
+
+    def merit(rows: list[Row]) -> tuple[int, bool, int]:
+        return len({row.backend for row in rows}), not _is_split(rows), rows[0].problem.n
+
     built = [row for each in standings[:MAX_ROWS] for row in each.rows if row.outcome.variables]
     if not built:
         return
     problems = grouped(built, lambda row: row.problem.name).values()
-    rows = max(problems, key=lambda rows: (len({r.backend for r in rows}), rows[0].problem.n))
+    rows = max(problems, key=merit)
     models = {row.backend: row.outcome for row in rows}
     places = {each.backend: place for place, each in enumerate(standings)}
     both = drawing.panels(6.0, 0.25 * len(models) + 0.2, count=2, gap=0.08)
@@ -130,11 +137,15 @@ def _sizes(standings: list[Standing]) -> Iterator[Plot]:
         drawing.named_rows(axes, list(models) if axes is both[0] else [""] * len(models))
         axes.grid(False)
         axes.spines["bottom"].set_visible(False)
-    caption = (
-        f"As handed to the solver for problem {rows[0].problem.name}, in the order of the ranking. "
-        "Where a search was split, it is the largest cube's model."
-    )
+    name = wording.problem_name(rows[0].problem.name)
+    caption = f"As handed to the solver for {name}, in the order of the ranking."
+    if _is_split(rows):
+        caption += " Where a search was split, it is the largest cube's model."
     yield Plot("model-size", "Model size", caption, drawing.rendered(both[0]))
+
+
+def _is_split(rows: list[Row]) -> bool:
+    return any(row.outcome.cubes != 1 for row in rows)
 
 
 def _transition(plan: Plan, family: list[Curve]) -> Plot:
@@ -142,7 +153,7 @@ def _transition(plan: Plan, family: list[Curve]) -> Plot:
     for style, curve in enumerate(family):
         look, points = drawing.look(style), curve.points
         amounts = [point.amount for point in points]
-        lows, highs = zip(*(wilson(p.satisfiable, p.decided) for p in points), strict=True)
+        lows, highs = curve.edges
         share.fill_between(amounts, lows, highs, color=look["color"], alpha=0.13, linewidth=0)
         share.plot(amounts, [point.satisfiable / point.decided for point in points], **look)
         name = f"n={curve.n}" + ("" if curve.half is None else f", half at {curve.half:.1f}")

@@ -16,7 +16,7 @@ from queenkit.experiments.runner.records import Plan
 _MEASURED = (
     *("seconds", "cpu_seconds", "build_seconds", "build_cpu_seconds", "search_seconds"),
     *("search_cpu_seconds", "check_seconds", "check_cpu_seconds", "start_memory_mb"),
-    *("peak_memory_mb", "variables", "constraints", "digest"),
+    *("peak_memory_mb", "cubes", "variables", "constraints", "digest"),
 )
 _COUNTERS = ("conflicts", "decisions", "propagations", "restarts", "branches")
 _MACHINE = (*machine.HARDWARE, "queenkit", "python", *machine.LIBRARIES)

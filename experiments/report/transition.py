@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from queenkit.experiments.report.results import Results, Row, grouped
-from queenkit.experiments.report.statistics import crossing, median
+from queenkit.experiments.report.statistics import crossing, median, wilson
 
 
 class Point(NamedTuple):
@@ -26,6 +26,18 @@ class Curve:
         """The amount at which half are satisfiable."""
         amounts = [point.amount for point in self.points]
         return crossing(amounts, [point.satisfiable / point.decided for point in self.points])
+
+    @property
+    def edges(self) -> list[list[float]]:
+        """The lower and the upper ends of each share's 95% interval."""
+        intervals = [wilson(point.satisfiable, point.decided) for point in self.points]
+        return [[low for low, _ in intervals], [high for _, high in intervals]]
+
+    @property
+    def band(self) -> list[float]:
+        """Where the edges pass one half, if both do."""
+        found = [crossing([point.amount for point in self.points], edge) for edge in self.edges]
+        return [] if None in found else sorted(amount or 0 for amount in found)
 
 
 def curves(results: Results) -> list[Curve]:

@@ -41,6 +41,10 @@ def figure(value: float) -> str:
     return f"{value:,.{min(4, max(0, 2 - math.floor(math.log10(value or 1))))}f}"
 
 
+def problem_name(name: str) -> str:
+    return f"n={name}" if name.isdigit() else name
+
+
 def visible(text: str) -> str:
     """A user's text on one line, with each control character spelled out."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
@@ -91,9 +95,9 @@ def headline(ranking: Ranking) -> str:
     if not best.solved:
         return "No run was solved, so the order says nothing."
     if not others:
-        return f"{best.backend} solved {best.solved} of {plural(len(best.rows), 'run')}."
+        return f"{best.backend} solved {best.solved:,} of {plural(len(best.rows), 'run')}."
     if not ranking.apart:
-        return "No two backends differ by more than the noise. More seeds may tell them apart."
+        return "Every difference is within the noise: the runs are too few, or too alike."
     if level := [ranking.standings[place].backend for place in ranking.level_with(0)]:
         names = ", ".join(level) if len(level) <= 3 else f"{len(level)} others"
         return f"{best.backend} has the lowest PAR-2, but is within the noise of {names}."
@@ -107,7 +111,10 @@ def crossings(results: Results) -> Iterator[str]:
     for curve in curves(results):
         amount, half = AMOUNTS[curve.family], curve.half
         left = sum(point.undecided for point in curve.points)
-        aside = f" ({left} undecided, and left out)" if left else ""
+        asides = [f"{left} undecided, and left out"] if left else []
+        if band := curve.band:
+            asides.insert(0, f"95% band {band[0]:.1f} to {band[1]:.1f}")
+        aside = f" ({'; '.join(asides)})" if asides else ""
         if half is not None:
             yield f"At n={curve.n}, half are satisfiable with {half:.1f} {amount}{aside}."
 
@@ -127,7 +134,7 @@ def faults(results: Results) -> Iterator[str]:
             runs = plural(1 + len(rest), "run")
             yield (
                 f"{backend} {TROUBLES[status]} in {runs}{consequence}. "
-                f"On problem {first.problem.name}: {first.note}"
+                f"On {problem_name(first.problem.name)}: {visible(first.note)}"
             )
 
 
@@ -140,6 +147,8 @@ def cautions(results: Results, ranking: Ranking) -> Iterator[str]:
         )
     if len(results.plan.seeds) == 1 and len(results.plan.problems) < 6 and ranking.standings[1:]:
         yield "One seed on so few problems cannot rank anything: add seeds."
+    if doubtful := [each.backend for each in ranking.standings if each.verified < each.solved]:
+        yield f"Answers that could not be verified count as solved for {', '.join(doubtful)}."
     described = (row.outcome.machine for row in results.rows if row.outcome.machine)
     if len({tuple(v for k, v in m.items() if k not in ("cores", "memory")) for m in described}) > 1:
         yield "The runs were made on different hardware or software, so times may not compare."

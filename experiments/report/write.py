@@ -7,7 +7,7 @@ from filelock import FileLock
 from queenkit.experiments.report import drawing, page, plots, tables
 from queenkit.experiments.report.ranking import Ranking, rank
 from queenkit.experiments.report.results import Results
-from queenkit.experiments.runner.store import Store
+from queenkit.experiments.runner.store import REPORT_FILES, Store
 from queenkit.models.files import write_atomically
 from queenkit.models.generate import FAMILIES
 
@@ -28,6 +28,13 @@ def write_report(store: Store) -> tuple[Results, Ranking]:
         _write_plots(folder / "plots", drawn)
         write_atomically(folder / "report.html", page.as_html(results, ranking, drawn))
     return results, ranking
+
+
+def clear_report(store: Store) -> None:
+    """Before new runs: if they are interrupted, an old report must not pass for theirs."""
+    for name in REPORT_FILES:
+        (store.folder / name).unlink(missing_ok=True)
+    _write_plots(store.folder / "plots", [])
 
 
 def _write_plots(folder: Path, drawn: list[plots.Plot]) -> None:

@@ -65,7 +65,8 @@ class Outcome:
     check_cpu_seconds: float | None = None
     start_memory_mb: float | None = None
     peak_memory_mb: float | None = None
-    variables: int | None = None
+    cubes: int | None = None  # the models that a solver's search was split into
+    variables: int | None = None  # of the largest model
     constraints: int | None = None
     counters: dict[str, int] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # a digest of each that the model read

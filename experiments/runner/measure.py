@@ -41,7 +41,7 @@ def measure(job: Job, tell: Tell) -> None:
             tell("started", (megabytes(resource.getrusage(resource.RUSAGE_SELF)), cpu_seconds()))
             _search(search, job.counting, spool, outcome)
         except (Exception, SystemExit) as error:
-            outcome.status, outcome.note = _explained(error)
+            outcome.status, outcome.note = _explained(error, job.folder)
         outcome.peak_memory_mb = megabytes(resource.getrusage(resource.RUSAGE_SELF))
         tell("searched", outcome)
         wall, cpu = time.perf_counter(), time.thread_time()
@@ -95,6 +95,7 @@ def _search(search: Search, counting: bool, spool: IO[bytes], outcome: Outcome) 
     outcome.search_seconds = outcome.seconds - result.build_seconds
     outcome.search_cpu_seconds = outcome.cpu_seconds - result.build_cpu_seconds
     outcome.variables, outcome.constraints = result.size or (None, None)
+    outcome.cubes = len(search.cube_tasks()) if result.size else None
     outcome.counters = result.counters
 
 
@@ -136,9 +137,9 @@ def _check(problem: Problem, boards: Iterator[Placement], outcome: Outcome) -> N
         outcome.digest = str(digest)
 
 
-def _explained(error: BaseException) -> tuple[Ending, str]:
+def _explained(error: BaseException, folder: str) -> tuple[Ending, str]:
     cause: BaseException | None = error
     while cause and not isinstance(cause, MemoryError):
         cause = cause.__context__
     text = str(error) if isinstance(error, QueenkitError) else f"{type(error).__name__}: {error}"
-    return Ending.MEMORY if cause else Ending.FAILED, text[:500]
+    return Ending.MEMORY if cause else Ending.FAILED, text.replace(f"{folder}/", "")[:500]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from queenkit.backends import auto
 from queenkit.backends.driver import Search
+from queenkit.backends.names import AUTO
 from queenkit.experiments.runner import machine, sources
 from queenkit.experiments.runner.job import Ending, Job, Outcome
 from queenkit.experiments.runner.records import Plan, PlannedProblem, Record
@@ -52,7 +53,7 @@ class Planner:
     def checks(self, instance: Instance) -> Iterator[Run]:
         """The runs that could confirm an answer to this problem, the preferred one first."""
         settings = settings_for(self.study.task, max(self.study.time_limit, CHECK_SECONDS))
-        for name in (auto.reference(instance.problem).name, *OTHER_CHECKERS):
+        for name in (auto.reference(instance.problem, settings.limit).name, *OTHER_CHECKERS):
             yield self._run(instance, Contender(name, name, settings), None, "check")
 
     def plan(self) -> Plan:
@@ -97,7 +98,10 @@ class Planner:
             key, question, role, instance.name, name, seed, own_name, "", False, Outcome()
         )
         try:
-            search = Search(instance.problem, contender.backend, settings)
+            backend = contender.backend
+            if backend == AUTO:
+                backend = auto.choose(instance.problem, settings, counting=study.task == "count")
+            search = Search(instance.problem, backend, settings)
         except InputError as error:
             return Run(replace(record, outcome=Outcome(Ending.SKIPPED, str(error))), None)
         trusted = search.traits.trusted

@@ -9,7 +9,8 @@ from functools import cache
 
 from queenkit.backends.pools import Pool
 from queenkit.backends.pools.local import LocalPool
-from queenkit.experiments.runner.job import Ending
+from queenkit.experiments.runner.job import Ending, Outcome
+from queenkit.experiments.runner.machine import software
 from queenkit.experiments.runner.planning import Planner, Run
 from queenkit.experiments.runner.records import Record
 from queenkit.experiments.runner.sources import file_digest
@@ -33,15 +34,19 @@ class Schedule:
 
     def __post_init__(self) -> None:
         stored, folder = self.store.records(), self.planner.study.path.parent
-        digest = cache(lambda name: file_digest(folder / name))
+        digest, ours = cache(lambda name: file_digest(folder / name)), software()["queenkit"]
+
+        def outdated(outcome: Outcome) -> bool:
+            """What a key cannot tell: a file that the model read, or the code on a worker."""
+            return (
+                (self.retry and outcome.status == Ending.FAILED)
+                or any(digest(name) != old for name, old in outcome.files.items())
+                or outcome.machine.get("queenkit", ours) != ours
+            )
+
         wanted = {run.record.key for run in self.planner.runs}
-        self.withdrawn = [
-            key
-            for key, record in stored.items()
-            if key in wanted or record.role == "check"
-            if (self.retry and record.outcome.status == Ending.FAILED)
-            or any(digest(name) != old for name, old in record.outcome.files.items())
-        ]
+        wanted |= {key for key, record in stored.items() if record.role == "check"}
+        self.withdrawn = [key for key in wanted & stored.keys() if outdated(stored[key].outcome)]
         self.records = {key: stored[key] for key in stored.keys() - self.withdrawn}
 
     @property

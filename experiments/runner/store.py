@@ -17,7 +17,7 @@ from queenkit.models.files import write_atomically
 
 VERSION = 1
 RUNS, PLAN = "runs.jsonl", "plan.json"
-REPORT_FILES = ("results.csv", "report.html", "ranking.md", "ranking.tex", "plots")
+REPORT_FILES = ("results.csv", "report.html", "ranking.md", "ranking.tex")
 
 
 class Store:
@@ -50,6 +50,7 @@ class Store:
         if self.folder.exists() and not self.folder.is_dir():
             raise InputError(f"{self.folder} is a file, and results need a folder")
         taken = [name for name in (PLAN, *REPORT_FILES) if (self.folder / name).exists()]
+        taken += [f"plots/{path.name}" for path in self.folder.glob("plots/*")]
         if taken and not (self.folder / RUNS).exists():
             raise InputError(
                 f"{self.folder} holds {taken[0]}, which would be overwritten, and no {RUNS} to "

@@ -15,7 +15,7 @@ from queenkit.backends.pools.child import Child
 from queenkit.experiments.runner.isolate import run_isolated
 from queenkit.experiments.runner.job import Ending, Job, Outcome
 
-IDLE_SECONDS = 120
+IDLE_SECONDS = 30
 
 _lock = threading.Lock()
 _idle: list["_Template"] = []

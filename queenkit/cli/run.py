@@ -52,6 +52,7 @@ def command(
 
     Results are stored as they finish. The same command runs only what is missing or has changed.
     """
+    from queenkit.experiments.report.write import clear_report
     from queenkit.experiments.runner.planning import Planner
     from queenkit.experiments.runner.schedule import Schedule
     from queenkit.experiments.runner.store import Store
@@ -67,6 +68,8 @@ def command(
     with store.claimed():
         schedule = Schedule(planner, store, retry)
         _announce(schedule)
+        if schedule.pending:
+            clear_report(store)
         if not cluster and at_once > (cores := Settings().threads):
             note(f"{at_once} workers on {cores} cores will distort the times.", style="yellow")
         try:

@@ -1,0 +1,153 @@
+import csv
+import io
+import math
+import re
+
+import pytest
+
+from queenkit.experiments.report import tables, wording
+from queenkit.experiments.report.ranking import rank
+from queenkit.experiments.report.results import Results
+from queenkit.experiments.report.transition import curves
+from queenkit.experiments.report.write import clear_report, write_report
+from queenkit.experiments.runner.job import Outcome
+from queenkit.experiments.runner.records import Plan, PlannedProblem, Record
+from queenkit.experiments.runner.store import Store
+
+SIZES = [PlannedProblem(str(n), n, count, "", None) for n, count in ((6, 4), (7, 40), (8, 92))]
+NASTY = "=1+1 <script>x</script> $\\frac$ 50% | a_b\n\x1b"
+
+
+def takes(seconds):
+    def outcome(problem, seed):
+        time = seconds * problem.n * (1 + seed / 100)
+        found = problem.known
+        return Outcome("complete", found=found, cpu_seconds=time, variables=9, constraints=9)
+
+    return outcome
+
+
+def stored(folder, backends, problems=SIZES, seeds=(1, 2, 3)):
+    """A folder of made-up results. Each backend is a function from a problem and a seed."""
+    store, keys, records = Store(folder), [], []
+    for name, outcome in backends.items():
+        for problem, seed in ((problem, seed) for problem in problems for seed in seeds):
+            keys.append(f"{name} {problem.name} {seed}")
+            if result := outcome(problem, seed):
+                facts = problem.name, name, seed, name, name, True, result
+                records.append(Record(keys[-1], problem.name, "run", *facts))
+    options = {name: {"parameters": {}} for name in backends}
+    with store.claimed():
+        store.add(records)
+        limits = "all", "cpu", 10, 100
+        store.save_plan(Plan(NASTY, NASTY, NASTY, *limits, problems, options, seeds, {}, keys))
+    return store
+
+
+def ranked(folder, backends, **keys):
+    results = Results.read(stored(folder, backends, **keys))
+    return results, rank(results)
+
+
+def times_out_on_8(problem, seed):
+    return takes(0.001)(problem, seed) if problem.n < 8 else Outcome("timeout", found=5)
+
+
+def miscounts_8(problem, seed):
+    return Outcome("complete", found=min(problem.known, 91), cpu_seconds=1e-6)
+
+
+def test_par2_orders_them_and_a_wrong_backend_is_not_ranked(tmp_path):
+    backends = {"cut": times_out_on_8, "liar": miscounts_8, "slow": takes(0.2), "fast": takes(0.1)}
+    results, ranking = ranked(tmp_path, backends | {"twin": takes(0.1001)}, seeds=range(5))
+    fast, _, _, cut = ranking.standings
+    assert [each.backend for each in ranking.standings] == ["fast", "twin", "slow", "cut"]
+    assert (fast.par2, fast.seed_spread) == pytest.approx((0.714, 1.04))
+    assert (cut.solved, cut.quartiles[2]) == (10, math.inf)
+    assert cut.par2 == pytest.approx(20 / 3, abs=0.01)
+    assert [ranking.level_with(place) for place in (0, 1, 2)] == [[1], [0], []]
+    assert (
+        wording.headline(ranking) == "fast has the lowest PAR-2, but is within the noise of twin."
+    )
+    assert (list(ranking.wrong), results.faulty) == (["liar"], True)
+    assert "Not ranked, for a wrong answer: liar." in tables.as_latex(results, ranking)
+
+
+def test_one_run_ranks_nothing(tmp_path):
+    backends = {"fast": takes(0.001), "slow": takes(1)}
+    results, ranking = ranked(tmp_path, backends, problems=SIZES[:1], seeds=[1])
+    assert not ranking.apart
+    assert "add seeds" in next(wording.cautions(results, ranking))
+
+
+def test_an_unfinished_study_is_ranked_on_the_runs_in_common(tmp_path):
+    def lags(problem, seed):
+        return takes(0.11)(problem, seed) if problem.n == 6 else None
+
+    results, ranking = ranked(tmp_path, {"lags": lags, "done": takes(0.1)})
+    assert [(each.backend, len(each.rows)) for each in ranking.standings] == [
+        ("done", 3),
+        ("lags", 3),
+    ]
+    assert "Incomplete: 6 of 18 runs" in tables.as_markdown(results, ranking)
+
+
+def test_the_csv_gives_a_count_only_where_it_is_exact(tmp_path):
+    results, _ = ranked(tmp_path, {"cut": times_out_on_8, "liar": miscounts_8}, seeds=[1])
+    rows = csv.DictReader(io.StringIO(tables.as_csv(results)))
+    assert [(r["n"], r["status"], r["count"], r["found"], r["verified"]) for r in rows][3:] == [
+        ("7", "complete", "40", "40", "true"),
+        ("8", "timeout", "", "5", "false"),
+        ("8", "wrong", "", "91", "false"),
+    ]
+
+
+def test_an_unverified_no_is_left_out_of_a_transition(tmp_path):
+    def first(problem, seed):
+        found = int(problem.name[-1]) >= problem.amount
+        return Outcome("limit" if found else "complete", found=found, valid=found, cpu_seconds=1)
+
+    def confirms(problem, seed):
+        return first(problem, seed) if problem.name != "4 #0" else Outcome("timeout")
+
+    family = [
+        PlannedProblem(f"{amount} #{i}", 9, None, "diagonals", amount)
+        for amount in (0, 1, 3, 4)
+        for i in range(4)
+    ]
+    results, _ = ranked(tmp_path, {"a": first, "b": confirms}, problems=family, seeds=[1])
+    (curve,) = curves(results)
+    assert [point[1:4] for point in curve.points] == [(4, 4, 0), (3, 4, 0), (1, 4, 0), (0, 3, 1)]
+    assert curve.half == 2
+
+
+def test_a_users_text_stays_text_in_every_file(tmp_path):
+    def fails(problem, seed):
+        return Outcome("failed", NASTY)
+
+    store = stored(tmp_path, {NASTY: takes(0.1), "fails": fails})
+    write_report(store)
+    page = (tmp_path / "report.html").read_text()
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    rows = list(csv.DictReader((tmp_path / "results.csv").open()))
+    assert rows[0]["backend"] == rows[3]["note"] == "'" + NASTY[:-2] + r"\n\x1b"
+    assert r"\<script\>x\</script\> \$\\frac\$ 50% \| a\_b" in (tmp_path / "ranking.md").read_text()
+    latex = (tmp_path / "ranking.tex").read_text()
+    assert r"\$\textbackslash{}frac\$ 50\% \textbar{} a\_b" in latex
+    plots = {path.name for path in (tmp_path / "plots").iterdir()}
+    names, kinds = ("ranking", "cactus", "scaling", "model-size"), ("svg", "pdf", "png")
+    assert plots == {f"{name}.{kind}" for name in names for kind in kinds}
+
+    (tmp_path / "plots/mine.png").touch()
+    clear_report(store)
+    left = {path.name for path in tmp_path.rglob("[!.]*")}
+    assert left == {"runs.jsonl", "plan.json", "plots", "mine.png"}
+
+
+@pytest.mark.parametrize("outcome", [lambda *_: None, lambda *_: Outcome("timeout"), miscounts_8])
+def test_a_study_with_nothing_to_rank_still_has_a_report(tmp_path, outcome):
+    _, ranking = write_report(stored(tmp_path, {"only": outcome}))
+    assert re.match("There is nothing to rank|No run was solved", wording.headline(ranking))
+    assert wording.headline(ranking) in (tmp_path / "report.html").read_text()
