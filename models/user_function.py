@@ -95,7 +95,10 @@ def _definitions(body: list[ast.stmt], owner: str) -> Iterator[Definition]:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Lambda() as function):
                 yield _definition(owner + name, function)
             case ast.ClassDef() if not owner:
-                yield from _definitions(node.body, f"{node.name}.")
+                methods = list(_definitions(node.body, f"{node.name}."))
+                size = [each.parameters for each in methods if each.short == "__init__"]
+                for each in methods:  # in NQueens(n).solve(), the class takes the size
+                    yield each._replace(parameters=each.parameters or (size or [[]])[0])
 
 
 def _definition(name: str, node: ast.FunctionDef | ast.Lambda) -> Definition:

@@ -121,6 +121,10 @@ def as_function(found: Any, method: str = "") -> Function:
         if not hasattr(found, method):
             raise InputError(f"{found!r:.80} is not a function, and has no method {method}")
 
+    if inspect.isclass(found) and _is_made_with_a_size(found, method):
+        kind: Any = found
+        return lambda n: getattr(kind(n), method)()
+
     def bound() -> Any:
         return getattr(found() if inspect.isclass(found) else found, method) if method else found
 
@@ -129,6 +133,12 @@ def as_function(found: Any, method: str = "") -> Function:
     if len(names) == 2 and is_size(names[0]) and is_model(names[1]):
         return lambda model, n: bound()(n, model)
     return wraps(function)(lambda *given: bound()(*given)) if method else function
+
+
+def _is_made_with_a_size(kind: Any, method: str) -> bool:
+    """As in `NQueens(n).solve()`."""
+    made, called = kind.__init__, getattr(kind, method)
+    return [len(parameters_of(each, required=True)) for each in (made, called)] == [2, 1]
 
 
 def parameters_of(function: Function, required: bool = False) -> list[str]:

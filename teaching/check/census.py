@@ -1,6 +1,9 @@
 """A model's boards at one size, against the reference's."""
 
+import math
+import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple, Protocol
@@ -11,6 +14,7 @@ from queenkit.models.symmetry import GROUPS, orbit
 from queenkit.teaching.check.report import Cause, Verdict
 
 MOST_EXTRA = 10_000  # past this many, the count is given as "at least"
+FEW_EXTRA = 100  # so many are counted however long it takes
 
 
 class Misfit(NamedTuple):
@@ -21,6 +25,7 @@ class Misfit(NamedTuple):
 
 
 Found = Placement | Misfit
+Enough = Callable[[int], bool]  # asked with the number of distinct boards so far
 
 
 class Rejection(NamedTuple):
@@ -33,8 +38,8 @@ class Rejection(NamedTuple):
 class Model(Protocol):
     """What the student's function made for one size."""
 
-    def boards(self, most: int) -> tuple[Counter[Found], bool]:
-        """Its boards, with how often each came, and whether that is all. May stop past `most`."""
+    def boards(self, enough: Enough) -> tuple[Counter[Found], bool]:
+        """Its boards, with how often each came, and whether that is all."""
 
     def allows(self, solution: Solution) -> bool: ...
 
@@ -60,9 +65,15 @@ class Census:
         return "duplicates" if self.repeated else "correct"
 
 
-def take_census(model: Model, n: int, up_to_symmetry: bool) -> Census:
-    solutions = reference(n)
-    seen, complete = model.boards(len(solutions) + MOST_EXTRA)
+def take_census(model: Model, n: int, up_to_symmetry: bool, seconds: float = math.inf) -> Census:
+    """Once there must be extra boards, counting them may take no more than `seconds`."""
+    solutions, deadline = reference(n), time.monotonic() + seconds
+
+    def enough(found: int) -> bool:
+        surplus = found - len(solutions)
+        return surplus >= MOST_EXTRA or (surplus > FEW_EXTRA and time.monotonic() > deadline)
+
+    seen, complete = model.boards(enough)
     kept = frozenset(s for s in solutions if s in seen or (not complete and model.allows(s)))
     missing = [solution for solution in solutions if solution not in kept]
     if up_to_symmetry:

@@ -15,7 +15,7 @@ from queenkit.models.cnf import Formula
 from queenkit.models.notation import square_name
 from queenkit.models.problem import Placement, Solution
 from queenkit.models.user_model import as_list, read_clause
-from queenkit.teaching.check.census import Found, Rejection
+from queenkit.teaching.check.census import Enough, Found, Rejection
 from queenkit.teaching.check.minimal import minimal
 from queenkit.teaching.check.report import Cause
 from queenkit.teaching.check.submission import Submission
@@ -32,12 +32,12 @@ class Clauses:
         self.formula, self.n, self.submission, self.again = formula, n, submission, again
         self.dense = renumbered(formula.clauses, n * n)
 
-    def boards(self, most: int) -> tuple[Counter[Found], bool]:
+    def boards(self, enough: Enough) -> tuple[Counter[Found], bool]:
         seen: Counter[Found] = Counter()
 
         def keep(board: Placement) -> bool:
             seen[board] += 1
-            return len(seen) < most
+            return not enough(len(seen))
 
         top = max((abs(literal) for clause in self.dense for literal in clause), default=0)
         formula = Formula(self.formula.squares, max(top, self.n**2), self.dense)

@@ -15,14 +15,14 @@ from queenkit.backends.cpsat import View, enumerate_model
 from queenkit.backends.interface import Context
 from queenkit.models.errors import SolverError
 from queenkit.models.problem import Placement, Solution, as_placement
-from queenkit.teaching.check.census import Found, Rejection, reference
+from queenkit.teaching.check.census import Enough, Found, Rejection, reference
 from queenkit.teaching.check.constraint_words import describe
 from queenkit.teaching.check.failure import FaultAtLineError
 from queenkit.teaching.check.minimal import minimal
 from queenkit.teaching.check.report import Cause, counted
 from queenkit.teaching.check.submission import Submission
 
-MOST_REPEATS = 1000  # after which boards are asked for one at a time
+MOST_REPEATS = 300  # after which boards are asked for one at a time
 MOST_ONE_AT_A_TIME = 200
 
 Values = tuple[int, ...]
@@ -69,7 +69,7 @@ class Constraints:
         count = len(model.proto.variables)
         self.variables = [model.get_int_var_from_proto_index(i) for i in range(count)]
 
-    def boards(self, most: int) -> tuple[Counter[Found], bool]:
+    def boards(self, enough: Enough) -> tuple[Counter[Found], bool]:
         """A board counts again only if the student's own variables differ, not the solver's."""
         seen: Counter[Found] = Counter()
         assignments: set[Values] = set()
@@ -78,11 +78,11 @@ class Constraints:
             if every not in assignments:
                 assignments.add(every)
                 seen[self._board(shown)] += 1
-            return len(seen) < most and len(assignments) - len(seen) < MOST_REPEATS
+            return not enough(len(seen)) and len(assignments) - len(seen) < MOST_REPEATS
 
         if self._solve(self.model.clone(), keep):
             return seen, True
-        return seen, len(seen) < most and self._one_at_a_time(seen)
+        return seen, not enough(len(seen)) and self._one_at_a_time(seen)
 
     def allows(self, solution: Solution) -> bool:
         return bool(self._assignments(self._fixed(self.model.clone(), enumerate(solution)), 1))
@@ -124,14 +124,20 @@ class Constraints:
 
     def _solve(self, model: cp_model.CpModel, keep: Callable[[Values, Values], bool]) -> bool:
         """Hand over the values of the board's variables, and of all. True if that was all."""
-        shown, going = len(self.view.variables), True
+        going = True
+        derived = [v for v in self.view.variables if not isinstance(v, cp_model.IntVar)]
+        count, following = len(self.variables), iter(range(len(derived)))
+        places = [
+            v.index if isinstance(v, cp_model.IntVar) else count + next(following)
+            for v in self.view.variables
+        ]
 
         def split(values: Any) -> bool:
             nonlocal going
-            going = keep(values[:shown], values[shown:])
+            going = keep(tuple([values[i] for i in places]), values[:count])
             return going
 
-        everything = View(self.view.n, [*self.view.variables, *self.variables], grid=False)
+        everything = View(self.view.n, [*self.variables, *derived], grid=False)
         complete = enumerate_model(model, everything, split, Context())
         if going and not complete:
             raise SolverError("CP-SAT gave up before it had been through the model's boards")

@@ -74,9 +74,14 @@ class _Examination:
         if self.answers.counts_from_one:
             note = "Its columns run from 1 to n. Any shown here run from 0."
             report = replace(report, notes=(*report.notes, note))
-        unnamed = not any(map(is_size, parameters_of(self.answers.function)))
-        if unnamed and report.verdict == "error" and not self.censuses:
-            note = "It was called with a board size. If it is an encoding, say --at-most-one."
+        function = self.answers.function
+        parameters = parameters_of(function)
+        if report.verdict == "error" and not self.censuses and not any(map(is_size, parameters)):
+            note = (
+                f"{getattr(function, '__name__', 'f')}({', '.join(parameters)}) was taken for "
+                f"f({'model, ' * self.answers.takes_a_model}n). Name another function as "
+                "FILE.py:FUNCTION, or say --at-most-one if this is an encoding."
+            )
             report = replace(report, notes=(*report.notes, note))
         return replace(report, sizes=dict(self.sizes))
 
@@ -84,7 +89,7 @@ class _Examination:
         self.send(Step(doing, n, dict(self.sizes)))
 
     def _census(self, model: Model, n: int) -> Census:
-        return take_census(model, n, self.options.up_to_symmetry)
+        return take_census(model, n, self.options.up_to_symmetry, self.options.seconds(n) / 3)
 
     def _try_size(self, n: int) -> None:
         try:

@@ -39,7 +39,7 @@ def failure(submission: Submission, error: BaseException, n: int | None = None) 
     return Report(
         submission.name,
         "error",
-        _message(error)[:400],
+        " ".join(_message(error)[:400].split()),
         n=n,
         place=submission.cause(line) if line else None,
         notes=(MAIN_GUARD,) if driver else (),

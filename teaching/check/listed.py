@@ -6,7 +6,7 @@ from typing import Any
 
 from queenkit.models.problem import Solution
 from queenkit.models.user_model import WrongSizeError, first_column, read_board
-from queenkit.teaching.check.census import Found, Misfit, Rejection
+from queenkit.teaching.check.census import Enough, Found, Misfit, Rejection
 from queenkit.teaching.check.report import Cause
 
 
@@ -17,7 +17,7 @@ class Listed:
         # `answers.append(board)`, with no copy
         self.one_object = len(items) > 1 and all(item is items[0] for item in items)
 
-    def boards(self, most: int) -> tuple[Counter[Found], bool]:
+    def boards(self, enough: Enough) -> tuple[Counter[Found], bool]:
         return Counter(self.found), True
 
     def allows(self, solution: Solution) -> bool:

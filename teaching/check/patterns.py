@@ -177,7 +177,7 @@ def _lost(censuses: list[Census]) -> Pattern | None:
     """For a model that gives only solutions, but not all of them."""
     solvable = [census for census in censuses if census.n > 3]
     if not any(census.kept for census in solvable):
-        return Pattern("no-boards", "Past n=1 there is never a board at all.")
+        return Pattern("no-boards", "From n=4 on, it has no board at all.")
     if all(len(census.kept) == 1 for census in solvable):
         return Pattern("first-only", "There is one solution of each size, where all are wanted.")
     for way, reflection in _REFLECTIONS.items():

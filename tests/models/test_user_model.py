@@ -105,3 +105,13 @@ def test_what_is_no_board(board):
 )
 def test_clauses_are_told_from_boards(items, boards):
     assert holds_boards(items) is boards
+
+
+def test_a_class_that_is_made_with_the_size(opened):
+    file = opened(
+        "class NQueens:",
+        " def __init__(self, n): self.n = n",
+        " def place(self, row): return [row]",
+        " def solve(self): return self.place(self.n)",
+    )
+    assert file.load()(4) == [4]

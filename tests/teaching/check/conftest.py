@@ -26,7 +26,7 @@ def examined(saved, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
     def run(source, max_n=6, **options):
-        chosen = Options(max_n, **options)
+        chosen = Options(max_n, **{"time_limit": 1000} | options)
         submission = Submission.of_file(str(saved(source)), chosen.at_most_one)
         return examine(submission, chosen, lambda message: None)
 

@@ -96,3 +96,9 @@ def test_variables_counted_from_zero(examined):
     report = examined("def queens(n): return [[r * n + c for c in range(n)] for r in range(n)]")
     assert report.verdict == "error"
     assert "numbered from 1" in report.message
+
+
+def test_counting_extra_boards_gives_way_to_the_time_limit(examined):
+    report = examined(cnf(returned="cnf if n < 6 else [[-2], [36, -36]]"), time_limit=1e-9)
+    assert (report.verdict, report.n, report.exact, report.missing) == ("wrong", 6, False, 1)
+    assert census.FEW_EXTRA < report.extra < 2 * census.FEW_EXTRA
