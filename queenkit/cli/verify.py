@@ -99,6 +99,8 @@ def _boards(sources: list[str], options: BoardOptions) -> Iterator[tuple[str, Bo
     if all(_is_typed(s) and not re.search(r"[0-9]\W+[0-9]", s) for s in sources):  # 1 3 0 2
         sources = [" ".join(sources)]
     for source in sources:
+        if _is_typed(source) and re.fullmatch("[2-9]|[1-9][0-9]{1,2}", source):
+            raise InputError(f"{source} is neither a file nor a board; a size goes with --problem")
         if _is_typed(source):
             typed = column_boards(partial(records, source), base, partial=False)
             yield from ((TYPED, board) for board in typed)

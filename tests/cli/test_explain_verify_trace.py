@@ -136,6 +136,7 @@ def test_trace_replaces_only_a_trace(cli, tmp_path):
         ("explain 8 --svg board.png", "end in .svg"),
         ("verify absent.txt", "no such file"),
         ("verify 0,9,1", "off the board"),
+        ("verify 8", "a size goes with --problem"),
         ("verify - --problem -", "only once"),
         ("trace 21", "up to n=20"),
         ("trace 8 --max-nodes 0", "at least 1"),
