@@ -3,6 +3,7 @@
 from queenkit.backends import kernel
 from queenkit.backends.backtrack import allowed_columns
 from queenkit.backends.bitmask import MAX_SIZE
+from queenkit.backends.constrained import COMPILED_ROWS
 from queenkit.backends.interface import Backend, Context, OnSolution, Traits, refuse_parameters
 from queenkit.backends.names import resolve
 from queenkit.backends.settings import Settings
@@ -24,21 +25,23 @@ class Construction:
         return Traits(trusted=True)
 
 
-def choose(problem: Problem, settings: Settings) -> Backend:
-    wants_variety = settings.seed is not None and problem.n <= 100
-    if problem.plain and settings.limit == 1 and problem.n > 3 and not wants_variety:
+def choose(problem: Problem, settings: Settings, counting: bool = False) -> Backend:
+    """The thresholds are measured; docs/backends.md gives them in words."""
+    n, rows = problem.n, problem.n - len(problem.queens)
+    wants_variety = settings.seed is not None and n <= 100
+    if problem.plain and settings.limit == 1 and n > 3 and not (wants_variety or counting):
         return Construction()
-    return reference(problem)
+    if n > MAX_SIZE or (rows <= 16 and n <= kernel.MAX_N):
+        return resolve("bitmask")
+    share_open = sum(mask.bit_count() for mask in allowed_columns(problem)) / max(rows, 1) ** 2
+    if rows > COMPILED_ROWS and problem.blocked and share_open < 0.3:
+        return resolve("sat:native")  # clause learning pays on a large, sparse board
+    if n > kernel.MAX_N or (settings.limit and (n > 24 or not problem.plain)):
+        return resolve("bitmask:constrained")
+    return resolve("bitmask:constrained" if share_open < (0.3 if counting else 0.65) else "bitmask")
 
 
-def reference(problem: Problem) -> Backend:
+def reference(problem: Problem, limit: int | None = None) -> Backend:
     """The hand-written backtracker that suits the problem."""
-    return resolve("bitmask:constrained" if is_crowded(problem) else "bitmask")
-
-
-def is_crowded(problem: Problem) -> bool:
-    """Whether so few squares are open that choosing the next line beats raw speed."""
-    rows = problem.n - len(problem.queens)
-    if problem.plain or problem.n > MAX_SIZE or (rows <= 16 and problem.n <= kernel.MAX_N):
-        return False
-    return sum(mask.bit_count() for mask in allowed_columns(problem)) < 0.6 * rows * rows
+    chosen = choose(problem, Settings(limit=limit and 2))
+    return chosen if chosen.name == "bitmask" else resolve("bitmask:constrained")

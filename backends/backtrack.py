@@ -4,11 +4,13 @@ This is the definition that everything else is checked against, the compiled ker
 takes no geometry from the formulations.
 """
 
+import math
 from collections.abc import Iterator
+from functools import lru_cache
 from random import Random
 
 from queenkit.backends.interface import OnSolution, Stopped
-from queenkit.models.problem import Problem
+from queenkit.models.problem import Placement, Problem, Square
 
 
 def row_by_row(problem: Problem, on_solution: OnSolution, stopped: Stopped) -> bool:
@@ -76,15 +78,49 @@ def most_constrained_first(
     return not stack
 
 
+def with_restarts(
+    problem: Problem, on_solution: OnSolution, stopped: Stopped, seed: int | None = None
+) -> bool:
+    """`most_constrained_first`, begun afresh in a new order while it has found nothing.
+
+    On a large board one early mistake can take for ever to undo. The patience doubles each time
+    and is endless from the first solution on, so no solution is lost or repeated.
+    """
+    patience = steps = 4.0 * problem.n
+
+    def found(solution: Placement) -> bool:
+        nonlocal steps
+        steps = math.inf
+        return on_solution(solution)
+
+    def impatient() -> bool:
+        nonlocal steps
+        steps -= 1
+        return steps < 0 or stopped()
+
+    while not most_constrained_first(problem, found, impatient, seed):
+        if steps >= 0:  # it was told to stop
+            return False
+        patience = steps = 2 * patience
+        seed = Random(seed or 0).getrandbits(32)
+    return True
+
+
 def allowed_columns(problem: Problem) -> list[int]:
     """For each row, the columns that the blocked squares and the placed queens leave to it."""
-    allowed = [(1 << problem.n) - 1] * problem.n
-    for row, col in problem.blocked:
-        allowed[row] &= ~(1 << col)
+    allowed = list(_unblocked(problem.n, problem.blocked))
     for row, col in problem.queens:
         for r in range(problem.n):
             allowed[r] &= 1 << col if r == row else ~_attacked(col, abs(r - row))
     return allowed
+
+
+@lru_cache(maxsize=2)  # the cubes of a problem share its blocked squares
+def _unblocked(n: int, blocked: frozenset[Square]) -> tuple[int, ...]:
+    masks = [(1 << n) - 1] * n
+    for row, col in blocked:
+        masks[row] &= ~(1 << col)
+    return tuple(masks)
 
 
 def _attacked(col: int, rows_away: int) -> int:

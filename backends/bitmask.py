@@ -6,7 +6,7 @@ from collections.abc import Generator
 from typing import TYPE_CHECKING
 
 from queenkit.backends import kernel
-from queenkit.backends.backtrack import most_constrained_first, row_by_row
+from queenkit.backends.backtrack import most_constrained_first, row_by_row, with_restarts
 from queenkit.backends.interface import (
     Context,
     CountPlan,
@@ -34,10 +34,9 @@ class Bitmask:
     name = "bitmask"
 
     def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
-        seed = context.settings.seed
-        if problem.n <= kernel.MAX_N and seed is None:
+        if problem.n <= kernel.MAX_N and context.settings.seed is None:
             return row_by_row(problem, on_solution, context.stopped)
-        return most_constrained_first(problem, on_solution, context.stopped, seed)
+        return out_of_order(problem, on_solution, context)
 
     def vet(self, problem: Problem, settings: Settings) -> Traits:
         refuse_parameters(self.name, settings)
@@ -67,6 +66,13 @@ class Bitmask:
 
         for block in blocks(problem, stopped, unique=settings.unique, threads=settings.threads):
             yield audited(problem, block)
+
+
+def out_of_order(problem: Problem, on_solution: OnSolution, context: Context) -> bool:
+    """The Python search for a large board, a crowded one or a seed."""
+    large = problem.n - len(problem.queens) > kernel.MAX_N and context.settings.tuned
+    search = with_restarts if large else most_constrained_first
+    return search(problem, on_solution, context.stopped, context.settings.seed)
 
 
 def audited(problem: Problem, block: NDArray[uint8]) -> NDArray[uint8]:

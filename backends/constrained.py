@@ -1,19 +1,37 @@
 """`bitmask:constrained`: the backtracker for crowded boards, where row order is hopeless."""
 
-from queenkit.backends.backtrack import most_constrained_first
-from queenkit.backends.bitmask import MAX_SIZE
+from queenkit.backends.backtrack import allowed_columns
+from queenkit.backends.bitmask import MAX_SIZE, PYTHON_ROWS, out_of_order
 from queenkit.backends.interface import Context, OnSolution, Traits, refuse_parameters, refuse_size
 from queenkit.backends.settings import Settings
 from queenkit.models.problem import Problem
+
+COMPILED_ROWS = 64  # a bit for each unfilled line
 
 
 class Constrained:
     name = "bitmask:constrained"
 
     def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
-        return most_constrained_first(problem, on_solution, context.stopped, context.settings.seed)
+        seed, stopped = context.settings.seed, context.stopped
+        if not _compiled(problem, context.settings):
+            return out_of_order(problem, on_solution, context)
+        from queenkit.backends.kernel.crowded import solutions
+
+        allowed = allowed_columns(problem)
+        if not all(allowed):
+            return True
+        return all(map(on_solution, solutions(problem, allowed, stopped, seed))) and not stopped()
 
     def vet(self, problem: Problem, settings: Settings) -> Traits:
         refuse_parameters(self.name, settings)
         refuse_size(self.name, problem, MAX_SIZE)
+        if _compiled(problem, settings):
+            return Traits(("queenkit.backends.kernel.crowded",), trusted=True, threads=True)
         return Traits(trusted=True)
+
+
+def _compiled(problem: Problem, settings: Settings) -> bool:
+    if not settings.tuned or (problem.plain and (settings.limit or 101) <= 100):
+        return False
+    return PYTHON_ROWS < problem.n - len(problem.queens) <= COMPILED_ROWS

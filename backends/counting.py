@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from queenkit.backends import auto
 from queenkit.backends.checkpoint import Checkpoint, Tally
 from queenkit.backends.driver import Search
-from queenkit.backends.interface import Compiled, CountPlan, Stopped
+from queenkit.backends.interface import Compiled, CountPlan, Stopped, vet
 from queenkit.backends.pools import Pool, Task
 from queenkit.backends.pools.local import LocalPool
 from queenkit.backends.result import Progress, Result
@@ -37,6 +38,9 @@ class _Work:
 def count(search: Search, checkpoint: Path | None = None) -> Result:
     """Run the search for its count alone."""
     settings = search.settings
+    if search.automatic:
+        search.backend = auto.choose(search.problem, settings, counting=True)
+        search.traits = vet(search.backend, search.problem, settings)
     if settings.symmetry is None and settings.tuned and search.backend.name.startswith("bitmask"):
         search.settings = replace(settings, symmetry="full")
     if bulk := search.in_bulk(counting=True):

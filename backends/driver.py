@@ -56,8 +56,8 @@ class Search:
     ) -> None:
         self.problem, self.settings, self.on_progress = problem, settings, on_progress
         self.audit, self.contained = audit, contained
-        automatic = isinstance(backend, str) and backend.strip().lower() == AUTO
-        self.backend = auto.choose(problem, settings) if automatic else resolve(backend)
+        self.automatic = isinstance(backend, str) and backend.strip().lower() == AUTO
+        self.backend = auto.choose(problem, settings) if self.automatic else resolve(backend)
         self.traits = vet(self.backend, problem, settings)
         self.status, self.count, self.effort = Status.STOPPED, 0, Effort()
         self.started = self.ended = time.monotonic()
@@ -140,7 +140,8 @@ class Search:
 
     def cube_pool(self, tasks: int) -> Pool:
         workers = max(1, min(self.settings.workers or 1, tasks))
-        processes = workers > 1 or (self.traits.isolated and not self.contained)
+        processes = workers > 1 and not self.traits.threads
+        processes |= self.traits.isolated and not self.contained
         if not processes and not self.settings.cluster:
             for module in self.traits.imports:
                 import_module(module)

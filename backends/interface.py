@@ -66,6 +66,7 @@ class Traits:
 
     imports: tuple[str, ...] = ()  # loaded before the clock starts
     isolated: bool = False  # cannot be relied on to stop, so runs in a process that can be killed
+    threads: bool = False  # frees the interpreter's lock, so its workers need not be processes
     likes_cubes: bool = False  # slows down as solutions pile up, so gains from a fresh start
     trusted: bool = False  # passes the conformance suite, so is not watched for repeated boards
     source: str = ""  # code that the name does not identify; a checkpoint is bound to it

@@ -70,6 +70,8 @@ class Settings:
         """Settings from a caller's keywords, of which the `refused` do not apply."""
         allowed = [each.name for each in fields(cls) if each.name not in refused]
         for name in keywords:
+            if name in refused:
+                raise InputError(f"the keyword {name} does not apply to this function")
             if name not in allowed:
                 raise unknown_name("keyword", name, allowed)
         return cls(**keywords)

@@ -116,7 +116,7 @@ def cross_check(
     seconds = settings.time_limit or TIME_LIMIT
     settings = replace(settings, symmetry="none", split=split, time_limit=seconds)
     plain = Settings(limit=settings.limit, time_limit=seconds, workers=1)
-    runs = [_Run(Search(problem, auto.reference(problem), plain, audit=True))]
+    runs = [_Run(Search(problem, auto.reference(problem, settings.limit), plain, audit=True))]
     runs += [run for run in _planned(problem, backends, settings) if run.name != runs[0].name]
     boards: dict[Placement, int] = {}  # every valid board that anyone found, numbered
     for done, run in enumerate(runs):
@@ -204,12 +204,15 @@ def _judge(run: _Run, runs: list[_Run], problem: Problem, boards: dict[Placement
         note = note or "timed out: its boards so far are valid, but it could not be checked"
     elif known not in (None, result.count):
         verdict, note = Verdict.WRONG, f"the published count is {known:,}"
-    elif runs[0].complete:
+    elif runs[0].complete and runs[0].found == run.found:
         verdict = Verdict.OK
     elif any(o.complete and o.name != run.name and o.found == run.found for o in runs):
         verdict = Verdict.AGREES
     else:
-        verdict, note = Verdict.UNCHECKED, "no other backend finished, so it could not be checked"
+        verdict, note = (
+            Verdict.UNCHECKED,
+            "no other backend confirmed it, so it could not be checked",
+        )
     digest = str(run.digest) if run.complete else None
     return Row(run.name, verdict, None if run.failed else result, digest, faults, note)
 

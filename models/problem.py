@@ -51,7 +51,11 @@ class Problem:
 
     def restrict(self, queens: Iterable[Square] = (), blocked: Iterable[Square] = ()) -> "Problem":
         """This problem with more queens placed and more squares blocked."""
-        return Problem(self.n, self.queens.union(queens), self.blocked.union(blocked))
+        added = Problem(self.n, queens, blocked)  # only the new squares need checking
+        for name in ("queens", "blocked"):
+            old, new = getattr(self, name), getattr(added, name)
+            object.__setattr__(added, name, old | new if new else old)
+        return added
 
     def __repr__(self) -> str:
         given = {"queens": self.queens, "blocked": self.blocked}

@@ -85,7 +85,7 @@ def count(
 
     With `checkpoint`, progress is kept in that file, and the same call resumes from it.
     """
-    search = Search(as_problem(problem), backend, Settings.of(**keywords))
+    search = Search(as_problem(problem), backend, Settings.of("limit", **keywords))
     result = counting.count(search, None if checkpoint is None else Path(checkpoint))
     if not result.complete:
         raise IncompleteError(str(result))

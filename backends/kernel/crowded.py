@@ -95,7 +95,9 @@ def _place(
     for other in range(k):
         place = lines[level, view, other]
         away = place - here
-        diagonals = bits[1 - view, np.uint64(centre + away)] | bits[1 - view, np.uint64(centre - away)]
+        diagonals = (
+            bits[1 - view, np.uint64(centre + away)] | bits[1 - view, np.uint64(centre - away)]
+        )
         masks[child, view, other] = masks[level, view, other] & ~(taken | diagonals)
         lines[child, view, other] = place
     masks[child, view, slot] = masks[child, view, k - 1]

@@ -75,8 +75,8 @@ class _Crew:
         with self.changed:
             self.messages.append(message)
             self.backlog += len(message) if isinstance(message, Sized) else 1
-            if self.backlog >= BACKLOG:
-                self.changed.notify_all()
+            if self.backlog >= BACKLOG or (isinstance(message, Done) and message.value is None):
+                self.changed.notify_all()  # a task that was cut short may be the end of the run
                 self.changed.wait_for(lambda: self.backlog < BACKLOG or self.halted.is_set())
 
     def collect(self) -> tuple[list[Any], bool]:
