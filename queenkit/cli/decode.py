@@ -2,11 +2,11 @@
 
 import json
 import sys
-from typing import Annotated, Literal
+from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
-from queenkit.cli.options import BoardOptions, JsonOption, ProblemArgument
+from queenkit.cli.options import BoardOptions, FormatOption, JsonOption, ProblemArgument
 from queenkit.cli.output import Exit, note
 from queenkit.models.errors import InputError
 from queenkit.models.formats.decode import decode
@@ -27,10 +27,7 @@ def command(
         str,
         Argument(metavar="ANSWER", help="The solver's output: a file, or - for standard input."),
     ] = "-",
-    format: Annotated[
-        Literal["board", "leetcode", "columns", "jsonl", "fen"],
-        Option(help="How to print a solution, as for solve."),
-    ] = "board",
+    format: FormatOption = "board",
     as_json: JsonOption = False,
 ) -> int:
     """Turn a solver's output into checked boards. PROBLEM is as it was given to export."""
@@ -42,7 +39,9 @@ def command(
         decoded = decode(problem, text)
     solutions, status = decoded
     if as_json:
-        print(json.dumps({"solutions": solutions, "count": len(solutions), "status": status}))
+        found = len(solutions)
+        counts = {"count": found if status == "complete" else None, "found": found}
+        print(json.dumps({"solutions": solutions, "status": status, **counts}))
     else:
         for number, solution in enumerate(solutions):
             gap = "\n" if number and format == "board" else ""

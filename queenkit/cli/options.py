@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import typer
 from typer import Argument, Option
@@ -37,6 +37,10 @@ BackendOption = Annotated[
         metavar="NAME",
         help="An engine such as sat:ladder@glucose4, or your own FILE.py. See queenkit list.",
     ),
+]
+FormatOption = Annotated[
+    Literal["board", "leetcode", "columns", "jsonl", "fen"],
+    Option(metavar="NAME", help="board, leetcode, columns (a line each, from 0), jsonl or fen."),
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print the report as JSON.")]
 
@@ -163,6 +167,9 @@ def with_groups(command: Callable[..., int | None]) -> Callable[..., None]:
 
     flat = [each for name, parameter in own.items() for each in members.get(name, [parameter])]
     flat = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in flat]
+    for parameter in flat:
+        if get_args(parameter.annotation)[:1] == (bool,):
+            get_args(parameter.annotation)[1].metavar = ""  # or the help shows a flag's "<bool>"
     vars(expanded)["__signature__"] = inspect.Signature(flat)
     expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
     return expanded

@@ -2,17 +2,26 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
+from queenkit.backends.collect import insist_on_all
 from queenkit.backends.driver import Search
 from queenkit.backends.names import AUTO
+from queenkit.backends.sat import Sat
 from queenkit.backends.settings import Settings
-from queenkit.cli.options import BackendOption, BoardOptions, JsonOption, ProblemArgument
+from queenkit.cli.options import (
+    BackendOption,
+    BoardOptions,
+    FormatOption,
+    JsonOption,
+    ProblemArgument,
+)
 from queenkit.cli.output import note, summarise
 from queenkit.cli.progress import Meter
 from queenkit.models.errors import InputError
@@ -34,10 +43,7 @@ def command(
     board: BoardOptions,
     settings: Settings,
     backend: BackendOption = AUTO,
-    format: Annotated[
-        Literal["board", "leetcode", "columns", "jsonl", "fen"],
-        Option(help="How to print a solution. columns: one a line, counted from 0."),
-    ] = "board",
+    format: FormatOption = "board",
     proof: Annotated[
         Path | None, Option(metavar="DIR", help="Also write a proof that no solution is missing.")
     ] = None,
@@ -47,58 +53,71 @@ def command(
     problem = board.problem(source)
     if format in ("board", "leetcode") and not as_json and problem.n > MAX_DRAWN:
         raise InputError(f"boards are drawn up to n={MAX_DRAWN}; use --format columns")
-    found: list[Solution] = []
+    if proof and (settings.limit or settings.unique):
+        raise InputError("--proof certifies the whole list, so it takes no --limit or --unique")
     with Meter() as meter:
         search = Search(problem, backend, settings, on_progress=meter)
-        before_printing = meter.close if sys.stdout.isatty() else lambda: None
+        make_room = meter.close if sys.stdout.isatty() else lambda: None
         try:
-            if as_json:
-                _print_json(search, before_printing, found.append if proof else None)
-            elif format == "columns" and not proof and search.in_bulk(counting=False):
-                _print_blocks(search, before_printing)
-            else:
-                _print_each(search, format, before_printing, found.append if proof else None)
+            with closing(_printed(search, "json" if as_json else format, make_room)) as solutions:
+                if proof:
+                    _certify(search, solutions, proof)
+                elif format == "columns" and not as_json and search.in_bulk(counting=False):
+                    _print_blocks(search, make_room)
+                else:
+                    deque(solutions, maxlen=0)
         except KeyboardInterrupt:
             meter.close()
             note(f"incomplete: interrupted after {search.count:,} solutions", style="yellow")
             raise
-    return summarise(problem, search.result())
+    status = summarise(problem, search.result())
+    if proof:
+        note(f"The proof that there is no other is in {proof}", style="dim")
+    return status
 
 
-Keep = Callable[[Solution], None] | None
-
-
-def _print_each(search: Search, format: str, before: Callable[[], None], keep: Keep) -> None:
-    write, gap = FORMATS[format], ""
+def _printed(
+    search: Search, format: str, make_room: Callable[[], None]
+) -> Generator[Solution, None, None]:
+    """Print the solutions as they pass. JSON has its status last, so a cut-off one is invalid."""
+    opening = '{"solutions": [\n' if format == "json" else ""
+    gap, end = {"json": (",\n", ""), "board": ("\n", "\n")}.get(format, ("", "\n"))
+    write = FORMATS["jsonl" if format == "json" else format]
     with closing(iter(search)) as solutions:
-        for solution in solutions:
-            before()
-            sys.stdout.write(f"{gap}{write(search.problem, solution)}\n")
-            gap = "\n" if format == "board" else ""
-            if keep:
-                keep(solution)
+        for number, solution in enumerate(solutions):
+            make_room()
+            sys.stdout.write((gap if number else opening) + write(search.problem, solution) + end)
+            yield solution
+    if format == "json":
+        make_room()
+        print(f"{'' if search.count else opening}\n], {json.dumps(search.result().as_json())[1:]}")
 
 
-def _print_blocks(search: Search, before: Callable[[], None]) -> None:
+def _print_blocks(search: Search, make_room: Callable[[], None]) -> None:
     import numpy as np
 
     from queenkit.backends.kernel.text import columns_text
 
     with closing(search.batches()) as blocks:
         for block in blocks:
-            before()
+            make_room()
             sys.stdout.buffer.write(columns_text(np.asarray(block)))
 
 
-def _print_json(search: Search, before: Callable[[], None], keep: Keep) -> None:
-    """The status comes last, so a document that was cut short is not valid JSON."""
-    gap = '{"solutions": [\n'
-    with closing(iter(search)) as solutions:
-        for solution in solutions:
-            before()
-            sys.stdout.write(gap + json.dumps(solution))
-            gap = ",\n"
-            if keep:
-                keep(solution)
-    before()
-    print(("" if search.count else gap) + "\n], " + json.dumps(search.result().as_json())[1:])
+def _certify(search: Search, solutions: Iterator[Solution], folder: Path) -> None:
+    """A SAT backend's encoding is used for the proof, and its solver if that gives proofs."""
+    from queenkit.backends.proof import write_certificate
+
+    def whole() -> Iterator[Solution]:
+        yield from solutions
+        insist_on_all(search)
+
+    sat = search.backend if isinstance(search.backend, Sat) and not search.automatic else None
+    write_certificate(
+        search.problem,
+        whole(),
+        folder,
+        encoding=sat.encoding_name if sat else "pairwise",
+        solver=sat.solver.name if sat and sat.solver.proofs else None,
+        stopped=search.expired,
+    )

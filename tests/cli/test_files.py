@@ -64,7 +64,8 @@ def test_exit_statuses(cli, tmp_path, n, answer, status, out, err):
 def test_decode_as_json(cli, tmp_path):
     (tmp_path / "answer").write_text(BOTH)
     report = json.loads(cli("decode", 4, tmp_path / "answer", "--json").out)
-    assert report == {"solutions": [[1, 3, 0, 2], [2, 0, 3, 1]], "count": 2, "status": "cut off"}
+    assert report.pop("solutions") == [[1, 3, 0, 2], [2, 0, 3, 1]]
+    assert report == {"count": None, "found": 2, "status": "cut off"}
 
 
 @pytest.mark.parametrize(
