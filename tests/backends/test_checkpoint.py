@@ -1,0 +1,115 @@
+import json
+import random
+import subprocess
+import time
+from contextlib import suppress
+
+import pytest
+from helpers import QUEENKIT, run_process
+
+import queenkit as qk
+from queenkit.backends.checkpoint import Tally
+
+# Written by version 1 of the format, part of the way through. It must always resume.
+VERSION_1 = """{
+ "format": "queenkit-checkpoint",
+ "version": 1,
+ "job": {
+  "n": 9,
+  "board": "1391876e63685b7d",
+  "unique": false,
+  "backend": "array",
+  "model": "6f49cdbd80e1b95d",
+  "symmetry": "none",
+  "tasks": "732 of cubes-958cc6aecbdd879a"
+ },
+ "below": 332,
+ "ahead": [],
+ "total": 173,
+ "sha256": "d5e3dcd645cf89112920838a0a6ff161fc9062ca6a200305fb98a15b96f0f970"
+}"""
+
+
+def test_a_tally_knows_what_remains_in_any_order():
+    order = random.Random(0).sample(range(50), 50)
+    tally = Tally()
+    for step, index in enumerate(order):
+        assert list(tally.remaining(50)) == sorted(order[step:])
+        tally = tally.plus(index, 2**70)
+    assert tally == Tally(50, frozenset(), 50 * 2**70)
+
+
+def test_a_stored_checkpoint_resumes(tmp_path):
+    path = tmp_path / "count.json"
+    path.write_text(VERSION_1)
+    assert qk.count(9, "array", checkpoint=path) == 352
+
+
+@pytest.mark.parametrize(("n", "backend"), [(10, "array"), (16, "bitmask")])
+def test_a_count_resumes_after_time_limits_with_other_workers(n, backend, tmp_path):
+    path, attempts, total = tmp_path / "count.json", 0, None
+    while total is None:
+        attempts += 1
+        with suppress(qk.IncompleteError):
+            workers = 1 + (attempts == 3)
+            total = qk.count(
+                n, backend, checkpoint=path, time_limit=0.005 * attempts, workers=workers
+            )
+    assert attempts > 1
+    assert total == qk.count(n) == qk.count(n, backend, checkpoint=path)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"problem": 7},
+        {"problem": qk.Problem(6, blocked=[(0, 0)])},
+        {"unique": True},
+        {"backend": "sat"},
+        {"symmetry": "mirror"},
+        {"split": 1},
+    ],
+    ids=str,
+)
+def test_another_jobs_file_is_refused_and_kept(other, tmp_path):
+    path = tmp_path / "count.json"
+    qk.count(6, checkpoint=path)
+    before = path.read_bytes()
+    with pytest.raises(qk.InputError, match=r"count\.json is from another job"):
+        qk.count(**{"problem": 6, **other}, checkpoint=path)
+    assert path.read_bytes() == before
+
+
+def test_a_damaged_file_is_refused_and_kept(tmp_path):
+    path = tmp_path / "count.json"
+    qk.count(6, checkpoint=path)
+    good = path.read_text()
+    edited = json.dumps(json.loads(good) | {"total": 5})
+    for text in ("", good[:40], edited, "[]", "my thesis", "[" * 100_000):
+        path.write_text(text)
+        with pytest.raises(qk.InputError, match=r"count\.json is damaged"):
+            qk.count(6, checkpoint=path)
+        assert path.read_text() == text
+
+
+def test_a_path_that_cannot_be_written_fails_at_once(tmp_path):
+    with pytest.raises(qk.InputError, match="cannot write"):
+        qk.count(15, "array", checkpoint=tmp_path / "absent" / "count.json")
+
+
+@pytest.mark.slow
+def test_a_count_survives_kill_9(tmp_path):
+    path, rng = tmp_path / "count.json", random.Random(1)
+    arguments = ["count", "19", "-j", "2", "--checkpoint", path]
+    totals = [0]
+    for _ in range(3):
+        with subprocess.Popen([*QUEENKIT, *arguments], stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None and (
+                not path.exists() or json.loads(path.read_text())["total"] == totals[-1]
+            ):
+                time.sleep(0.01)
+            time.sleep(rng.random() / 2)
+            process.kill()
+        totals.append(json.loads(path.read_text())["total"])
+    assert 0 < totals[1] < 4_968_057_848
+    assert run_process(*arguments).stdout == "4968057848\n"

@@ -1,0 +1,95 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+import psutil
+import pytest
+from helpers import brute_force
+
+import queenkit as qk
+from queenkit.backends import counting
+from queenkit.backends.driver import Search
+from queenkit.backends.settings import Settings
+
+distributed = pytest.importorskip("distributed")
+
+
+class Cluster(NamedTuple):
+    address: str
+    scheduler: subprocess.Popen
+    workers: list
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    def start(program, *arguments):
+        common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", program, *common, "--scheduler-file", file]
+        return subprocess.Popen([*command, *arguments], cwd=tmp_path, stderr=subprocess.DEVNULL)
+
+    file = tmp_path / "scheduler.json"
+    scheduler = start("scheduler", "--port", "0")
+    workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+    try:
+        with distributed.Client(scheduler_file=str(file), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=90)
+        yield Cluster(json.loads(file.read_text())["address"], scheduler, workers)
+    finally:
+        for process in (scheduler, *workers):
+            process.kill()
+            process.wait()
+
+
+def count_and_kill(n, cluster, victim):
+    def kill_part_way(progress):
+        if progress.share_done > 0.1:
+            victim.kill()
+
+    settings = Settings(cluster=cluster.address)
+    return counting.count(Search(qk.Problem(n), "bitmask", settings, on_progress=kill_part_way))
+
+
+def test_the_total_is_exact_when_a_worker_is_killed(cluster):
+    result = count_and_kill(17, cluster, cluster.workers[0])
+    assert cluster.workers[0].wait(5) == -9
+    assert (result.status, result.count) == ("complete", 95_815_104)
+
+
+@pytest.mark.slow
+def test_solvers_cubes_run_there_and_each_board_comes_once(cluster):
+    boards = []
+
+    def keep(board):
+        boards.append(board)
+        cluster.workers[0].kill()
+
+    assert qk.solve(9, "sat", on_solution=keep, cluster=cluster.address).complete
+    assert sorted(boards) == brute_force(qk.Problem(9))
+    assert qk.count(8, "cpsat", symmetry="full", cluster=cluster.address) == 92
+    assert qk.solve(30, "sat@kissat", limit=1, cluster=cluster.address).count == 1
+
+
+@pytest.mark.slow
+def test_a_time_limit_frees_the_workers(cluster):
+    assert qk.solve(24, "array", time_limit=1, cluster=cluster.address).status == "timeout"
+    time.sleep(2)
+    assert all(psutil.Process(worker.pid).cpu_percent(0.5) < 25 for worker in cluster.workers)
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_is_an_error(cluster):
+    with pytest.raises(qk.SolverError, match=r"lost|failed"):
+        count_and_kill(18, cluster, cluster.scheduler)
+
+
+@pytest.mark.slow
+def test_an_address_where_nothing_listens():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        with pytest.raises(qk.InputError, match="no Dask scheduler"):
+            qk.count(8, cluster=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")

@@ -1,0 +1,157 @@
+"""What every backend must do. A new one is tested here as soon as it has a name."""
+
+import random
+
+import pytest
+from helpers import brute_force, random_problem
+
+import queenkit as qk
+from queenkit import Problem
+from queenkit.backends.names import formulation_names, resolve
+from queenkit.backends.sat_solvers import SOLVERS
+from queenkit.backends.settings import Settings
+from queenkit.models.symmetry import orbit, symmetries
+
+ENGINES = ["array", "bitmask", "bitmask:constrained", "cpsat", "sat"]
+INCREMENTAL = [f"sat:sequential@{name}" for name, kind in SOLVERS.items() if kind.incremental]
+
+each_formulation = pytest.mark.parametrize("backend", formulation_names())
+each_engine = pytest.mark.parametrize("backend", ENGINES)
+
+AWKWARD = [
+    Problem(1, blocked=[(0, 0)]),
+    Problem(1, [(0, 0)]),
+    Problem(6, [(0, 1), (0, 3)]),
+    Problem(6, [(0, 1), (4, 1)]),
+    Problem(6, [(0, 1), (2, 3)]),
+    Problem(6, [(0, 1)], [(0, 1)]),
+    Problem(6, blocked=[(5, col) for col in range(6)]),
+    Problem(6, blocked=[(row, 2) for row in range(6)]),
+    Problem(4, enumerate((1, 3, 0, 2))),
+]
+SYMMETRIC = [
+    *map(Problem, (1, 2, 4, 5, 6, 8)),
+    Problem(5, [(2, 2)]),  # all eight
+    Problem(7, [(0, 3)]),  # the mirror
+    Problem(7, [(3, 0)]),  # top to bottom
+    Problem(7, [(1, 1)]),  # one diagonal
+    Problem(7, [(0, 1), (6, 5)]),  # a half turn
+    Problem(8, blocked=[(0, 1), (1, 7), (7, 6), (6, 0)]),  # quarter turns
+    Problem(8, blocked=[(i, i) for i in range(8)]),  # both diagonals
+    Problem(7, [(0, 1)]),  # none
+]
+
+
+def found(problem, backend, **keywords):
+    boards = []
+    result = qk.solve(problem, backend, on_solution=boards.append, **keywords)
+    assert result.complete
+    assert result.count == len(boards)
+    return sorted(boards)
+
+
+@each_formulation
+@pytest.mark.parametrize("tuned", [True, False])
+def test_it_finds_every_solution_once(backend, tuned):
+    rng = random.Random(backend)
+    problems = [*map(Problem, range(1, 8)), *AWKWARD, *(random_problem(rng, 7) for _ in range(6))]
+    for problem in problems:
+        assert found(problem, backend, tuned=tuned) == brute_force(problem), problem
+
+
+@each_formulation
+def test_it_stops_when_told_and_says_so(backend):
+    boards = []
+
+    def take_three(board):
+        boards.append(board)
+        return len(boards) < 3
+
+    assert resolve(backend).search(Problem(8), take_three, qk.Context()) is False
+    assert len(boards) == 3
+    assert all(type(col) is int for col in boards[0])
+
+
+@each_formulation
+def test_cubes_seeds_and_symmetry_together_keep_the_answer(backend):
+    assert found(7, backend, split=2, seed=3, symmetry="full") == brute_force(Problem(7))
+
+
+@pytest.mark.parametrize("backend", INCREMENTAL)
+def test_every_solver_enumerates(backend):
+    assert found(8, backend, split=1) == brute_force(Problem(8))
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_gives_a_verdict(solver):
+    backend, context = resolve(f"sat@{solver}"), qk.Context(Settings(limit=1))
+    for problem in [*map(Problem, (1, 2, 3, 6)), *AWKWARD]:
+        boards = []
+        exhausted = backend.search(problem, lambda b, keep=boards.append: bool(keep(b)), context)
+        assert set(boards) <= set(brute_force(problem))
+        assert exhausted == (not boards) == (not brute_force(problem))
+
+
+@each_engine
+@pytest.mark.parametrize("symmetry", ["none", "mirror", "full"])
+def test_symmetry_saves_work_and_loses_nothing(backend, symmetry):
+    for problem in SYMMETRIC:
+        expected = brute_force(problem)
+        least = sorted({orbit(board, symmetries(problem))[0] for board in expected})
+        assert found(problem, backend, symmetry=symmetry) == expected, problem
+        assert found(problem, backend, symmetry=symmetry, unique=True) == least, problem
+        assert qk.count(problem, backend, symmetry=symmetry, split=2) == len(expected)
+
+
+@each_engine
+def test_workers_share_the_cubes(backend):
+    assert found(8, backend, workers=2, symmetry="mirror") == brute_force(Problem(8))
+
+
+@each_engine
+def test_a_limit_is_exact_and_is_not_called_complete(backend):
+    for keywords in ({}, {"symmetry": "full"}, {"unique": True}, {"split": 2}):
+        for limit in (1, 5):
+            boards = []
+            result = qk.solve(8, backend, on_solution=boards.append, limit=limit, **keywords)
+            assert (result.status, result.count, len(set(boards))) == ("limit", limit, limit)
+    assert qk.solve(8, backend, limit=93).status == "complete"
+    assert qk.solve(3, backend, limit=1).status == "complete"
+
+
+@each_engine
+def test_a_time_limit_is_not_called_complete(backend):
+    assert qk.solve(16, backend, time_limit=0.05, tuned=False).status == "timeout"
+    with pytest.raises(qk.IncompleteError, match="time limit"):
+        qk.count(16, backend, time_limit=0.05, tuned=False)
+
+
+@each_formulation
+def test_it_heeds_the_clock_even_if_the_callback_wants_more(backend):
+    context = qk.Context(stopped=lambda: True)
+    assert resolve(backend).search(Problem(16), lambda board: True, context) is False
+
+
+@pytest.mark.parametrize("backend", [*ENGINES, "cpsat:boolean"])
+@pytest.mark.parametrize("tuned", [True, False])
+def test_a_seed_changes_the_search_repeatably(backend, tuned):
+    one, again, other = (list(qk.solutions(7, backend, seed=s, tuned=tuned)) for s in (1, 1, 2))
+    assert one == again != other
+
+
+def test_the_compiled_constrained_search_matches_the_python_one():
+    rng = random.Random(1)
+    for n, placed, keep in [(13, 0, 0.55), (16, 2, 0.5), (70, 52, 1.0), (64, 0, 0.07)] * 3:
+        solution = next(qk.solutions(n, "bitmask:constrained", limit=1, seed=rng.randrange(99)))
+        squares = [(row, col) for row in range(n) for col in range(n) if solution[row] != col]
+        blocked = [square for square in squares if rng.random() > keep]
+        problem = Problem(n, rng.sample(list(enumerate(solution)), placed), blocked)
+        expected = found(problem, "bitmask:constrained", tuned=False)
+        assert solution in expected
+        assert found(problem, "bitmask:constrained") == expected
+        assert found(problem, "bitmask:constrained", seed=n, workers=2) == expected
+
+
+@pytest.mark.parametrize("n", [33, 106, 218])
+def test_large_boards_give_solutions_promptly(n):
+    assert len(set(qk.solutions(n, "bitmask", limit=20, time_limit=60))) == 20
