@@ -64,12 +64,12 @@ def _count(
     total = 0
     while frontier.fuel > 0:
         if frontier.top:
-            total += weights[tree.cursor - 1] * sweep(frontier)
+            total += weights[tree.cursor - 1] * sweep(frontier, False)
         elif tree.size:
             frontier.fuel -= _NODE
             if advance(tree, LEVELS, False):
                 frontier.fuel -= _LEAF
-                take_leaf(frontier, tree.boards[tree.size], tree.n)
+                take_leaf(frontier, tree.boards[tree.size], tree.n, False)
         elif tree.cursor < len(weights):
             frontier.fuel -= _NODE
             _plant_cross(tree, board, squares, tree.cursor)
@@ -132,12 +132,12 @@ def _probe(
             tree.boards[0, row] = candidates & -candidates
         if not tree.size:
             continue
-        take_leaf(frontier, tree.boards[0], tree.n)
+        take_leaf(frontier, tree.boards[0], tree.n, False)
         steps += stands_for * _LEAF
         level = frontier.top
         while level > 1 and frontier.size[level]:
             while frontier.size[level]:
-                step(frontier, level)
+                step(frontier, level, False)
                 steps += stands_for
             level, seed = level - 1, _next_random(seed)
             children = frontier.size[level]

@@ -18,17 +18,19 @@ import numpy as np
 from queenkit.backends.kernel.jit import INT, inner, specialised
 from queenkit.backends.kernel.lanes import (
     WIDTH,
+    WORDS,
     bit_count,
     clear,
     load,
     look_up,
+    low_bit_count,
     nonzero,
     pack,
     zeros,
 )
 
 LEVELS = 16
-PATH_LOW, PATH_HIGH, WORDS = range(LEVELS // 2, LEVELS // 2 + 3)
+PATH_LOW, PATH_HIGH = LEVELS // 2, LEVELS // 2 + 1  # the words after those with masks
 BATCH = 512
 FUEL = 1 << 23  # states to step between returns to Python: 50 ms at the slowest
 
@@ -44,7 +46,6 @@ _LAYOUT = np.dtype(
         ("row", np.int64, LEVELS),  # of the board, for each mask
         ("top", np.int64),  # no higher level holds a state; 0 when none does
         ("level", np.int64),  # where the sweep goes on
-        ("paths", np.int64),  # whether states carry their paths
         ("fuel", np.int64),
     ]
 )
@@ -52,17 +53,17 @@ FRONTIER = numba.from_dtype(_LAYOUT)
 Frontier = Any  # a NumPy record; Python reads frontier["fuel"], compiled code frontier.fuel
 
 
-def new_frontier(paths: bool = False) -> Frontier:
+def new_frontier() -> Frontier:
     """An empty frontier, for one thread."""
     memory = np.empty(_LAYOUT.itemsize + _LINE, np.uint8)
     start = -memory.ctypes.data % _LINE
     frontier = memory[start : start + _LAYOUT.itemsize].view(_LAYOUT)[0]
-    frontier["top"], frontier["paths"], frontier["fuel"] = 0, paths, FUEL
+    frontier["top"], frontier["fuel"] = 0, FUEL
     return frontier
 
 
 @inner
-def sweep(frontier: Frontier) -> int:
+def sweep(frontier: Frontier, paths: bool) -> int:
     """Search on until there are solutions to take, the frontier is empty or the fuel is spent.
 
     Returns how many solutions lie at the start of level 1. They stay until the next call.
@@ -80,21 +81,21 @@ def sweep(frontier: Frontier) -> int:
         else:
             # The busiest levels get a copy of the step each, with its loops over words unrolled.
             if level == 2:
-                step(frontier, INT(2))
+                step(frontier, INT(2), paths)
             elif level == 3:
-                step(frontier, INT(3))
+                step(frontier, INT(3), paths)
             elif level == 4:
-                step(frontier, INT(4))
+                step(frontier, INT(4), paths)
             elif level == 5:
-                step(frontier, INT(5))
+                step(frontier, INT(5), paths)
             elif level == 6:
-                step(frontier, INT(6))
+                step(frontier, INT(6), paths)
             elif level == 7:
-                step(frontier, INT(7))
+                step(frontier, INT(7), paths)
             elif level == 8:
-                step(frontier, INT(8))
+                step(frontier, INT(8), paths)
             else:
-                step(frontier, level)
+                step(frontier, level, paths)
             if frontier.size[level - 1] >= BATCH:
                 level -= 1
     frontier.level = level
@@ -102,40 +103,41 @@ def sweep(frontier: Frontier) -> int:
 
 
 @specialised
-def step(frontier: Frontier, level: int) -> None:
+def step(frontier: Frontier, level: int, paths: bool) -> None:
     """Give each of the level's last BATCH states a queen on its lowest untried column."""
     here, below, spared = frontier.states[level], frontier.states[level - 1], frontier.spared[level]
-    size, children, paths = frontier.size[level], frontier.size[level - 1], frontier.paths
+    size, children = frontier.size[level], frontier.size[level - 1]
     start = parents = (size - BATCH + WIDTH - 1) & -WIDTH if size > BATCH else 0
     last = (level - 1) >> 1  # the word with this level's own mask,
     own = 0xFFFF if level & 1 else 0xFFFF0000  # and its half of that word
     clear(here, last, size)  # lanes past the end get no queen
 
     for place in range(start, size, WIDTH):
-        masks = load(here, last, place)
-        untried = masks & own
+        parent = load(here, place)
+        untried = parent[last] & own
         rest = untried & (untried - 1)
         queen = untried ^ rest
+        safe = look_up(spared, queen)
 
         # A child is dead if a row has no candidate, or a column has no row to fill it.
-        empty, covered = zeros(), zeros()
-        for word in range(PATH_LOW):
+        borrows, covered = zeros(), zeros()
+        for word in range(PATH_LOW):  # a fixed range, or LLVM would not unroll it
             if word < level >> 1:
-                child = load(here, word, place) & look_up(spared, word, queen)
-                empty = empty | (child - (1 if word == last else 0x10001)) & ~child
+                child = parent[word] & safe[word]
+                borrows = borrows | (child - (1 if word == last else 0x0001_0001)) & ~child
                 covered = covered | child
-        missing = bit_count((covered | covered >> 16) & 0xFFFF) ^ (level - 1)
-        alive = nonzero(queen) & ~nonzero(empty & 0x80008000 | missing)
+        empty = borrows & 0x8000_8000  # 1 less than a mask gains a top bit only if it was 0
+        uncovered = low_bit_count(covered | covered >> 16) ^ (level - 1)
+        alive = nonzero(queen) & ~nonzero(empty | uncovered)
         unfinished = nonzero(rest)
 
         for word in range(WORDS):
-            if word < last or (word >= PATH_LOW and paths):
-                parent = load(here, word, place)
-                pack(here, word, parents, parent, unfinished)
-                pack(below, word, children, parent & look_up(spared, word, queen), alive)
-        pack(here, last, parents, masks ^ queen, unfinished)
-        if not level & 1:
-            pack(below, last, children, masks & look_up(spared, last, queen), alive)
+            in_path = paths and word >= PATH_LOW
+            if word <= last or in_path:
+                kept = parent[word] ^ queen if word == last else parent[word]
+                pack(here, word, parents, kept, unfinished)
+            if word < level >> 1 or in_path:
+                pack(below, word, children, parent[word] & safe[word], alive)
         parents += bit_count(unfinished)
         children += bit_count(alive)
 

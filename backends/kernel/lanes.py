@@ -7,6 +7,7 @@ each has one form for AVX-512, one for AVX2, and a portable one with a single la
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -20,6 +21,7 @@ from queenkit.backends.kernel.jit import TARGET
 _FEATURES = TARGET[2].split(",")
 WIDTH = 16 if "+avx512f" in _FEATURES else 8 if "+avx2" in _FEATURES else 1
 PATH = {16: "avx512", 8: "avx2", 1: "scalar"}[WIDTH]
+WORDS = 10  # in a state at its longest
 
 _INT = ir.IntType(64)
 _LANE = ir.IntType(32)
@@ -32,6 +34,7 @@ class Lanes(types.Type):  # type: ignore[misc]
 
 
 _LANES = Lanes("Lanes")
+_WORDS = types.UniTuple(_LANES, WORDS)
 register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
@@ -93,13 +96,22 @@ def nonzero(typing: Any, lanes: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def bit_count(typing: Any, mask: Any) -> Any:
-    """How many bits are set, in an integer or in each lane."""
-    kind, suffix = (_LANES, f"v{WIDTH}i32") if mask == _LANES else (types.int64, "i64")
+    """How many bits of an integer are set."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(*args)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def low_bit_count(typing: Any, lanes: Any) -> Any:
+    """How many of the low 16 bits of each lane are set."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.ctpop.{suffix}", *args)
+        low = builder.and_(args[0], _VECTOR([0xFFFF] * WIDTH))
+        if PATH != "avx2":
+            return _call(builder, f"llvm.ctpop.v{WIDTH}i32", low)
+        halves = builder.bitcast(low, ir.VectorType(ir.IntType(16), 16))  # fewer instructions
+        return builder.bitcast(_call(builder, "llvm.ctpop.v16i16", halves), _VECTOR)
 
-    return kind(kind), emit
+    return _LANES(_LANES), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -113,37 +125,26 @@ def lowest_bit(typing: Any, mask: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def look_up(typing: Any, table: Any, row: Any, bits: Any) -> Any:
-    """table[row, i % 16] for each lane, in which bit i alone is set."""
+def load(typing: Any, table: Any, index: Any) -> Any:
+    """table[word, index : index + WIDTH] for each word. Those that go unused cost nothing."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def entries(index: Any) -> Any:
-            return builder.load(_address(context, builder, table, args[0], args[1], index), align=4)
+        read = _reader(context, builder, table, args[0])
+        return context.make_tuple(builder, _WORDS, [read(word, args[1]) for word in range(WORDS)])
 
-        if PATH == "scalar":
-            index = builder.cttz(builder.bitcast(args[2], _LANE), cgutils.true_bit)
-            return entries(builder.zext(builder.and_(index, _LANE(15)), _INT))
-        # The exponent of a power of two, as a float, is its logarithm plus 127.
-        floats = builder.sitofp(args[2], ir.VectorType(ir.FloatType(), WIDTH))
-        exponent = builder.lshr(builder.bitcast(floats, _VECTOR), _VECTOR([23] * WIDTH))
-        index = builder.sub(exponent, _VECTOR([127] * WIDTH))
-        if PATH == "avx512":
-            return _call(builder, "llvm.x86.avx512.permvar.si.512", entries(_INT(0)), index)
-        low, high = (_call(builder, "llvm.x86.avx2.permd", entries(_INT(i)), index) for i in (0, 8))
-        in_high = builder.icmp_signed("<", builder.shl(index, _VECTOR([28] * WIDTH)), _ZERO)
-        return builder.select(in_high, high, low)
-
-    return _LANES(table, types.int64, _LANES), emit
+    return _WORDS(table, types.int64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def load(typing: Any, table: Any, row: Any, index: Any) -> Any:
-    """table[row, index : index + WIDTH]"""
+def look_up(typing: Any, table: Any, bits: Any) -> Any:
+    """table[word, i % 16] for each word, and for each lane of `bits` with bit i alone set."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, table, *args), align=4)
+        read = _reader(context, builder, table, args[0])
+        entries = _LOOK_UPS[PATH](builder, read, args[1])
+        return context.make_tuple(builder, _WORDS, entries)
 
-    return _LANES(table, types.int64, types.int64), emit
+    return _WORDS(table, _LANES), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -170,6 +171,35 @@ def pack(typing: Any, table: Any, row: Any, index: Any, lanes: Any, keep: Any) -
     return types.void(table, types.int64, types.int64, _LANES, types.int64), emit
 
 
+def _look_up_avx512(builder: Any, read: Any, bits: Any) -> list[Any]:
+    index = _logarithm(builder, bits)
+    permute = partial(_call, builder, "llvm.x86.avx512.permvar.si.512")
+    return [permute(read(word, _INT(0)), index) for word in range(WORDS)]
+
+
+def _look_up_avx2(builder: Any, read: Any, bits: Any) -> list[Any]:
+    """A register holds half of the 16 entries: look in both halves, and choose."""
+    index = _logarithm(builder, bits)
+    upper = builder.icmp_signed("<", builder.shl(index, _VECTOR([28] * WIDTH)), _ZERO)
+    permute = partial(_call, builder, "llvm.x86.avx2.permd")
+    return [
+        builder.select(upper, *(permute(read(word, _INT(half)), index) for half in (8, 0)))
+        for word in range(WORDS)
+    ]
+
+
+def _look_up_scalar(builder: Any, read: Any, bits: Any) -> list[Any]:
+    index = builder.cttz(builder.bitcast(bits, _LANE), cgutils.true_bit)
+    return [read(word, builder.zext(builder.and_(index, _LANE(15)), _INT)) for word in range(WORDS)]
+
+
+def _logarithm(builder: Any, bits: Any) -> Any:
+    """The exponent of a power of two, as a float, is its logarithm plus 127."""
+    floats = builder.sitofp(bits, ir.VectorType(ir.FloatType(), WIDTH))
+    exponent = builder.lshr(builder.bitcast(floats, _VECTOR), _VECTOR([23] * WIDTH))
+    return builder.sub(exponent, _VECTOR([127] * WIDTH))
+
+
 def _pack_avx512(context: Any, builder: Any, lanes: Any, keep: Any) -> Any:
     flags = builder.bitcast(builder.trunc(keep, ir.IntType(16)), ir.VectorType(ir.IntType(1), 16))
     return _call(builder, "llvm.x86.avx512.mask.compress.v16i32", lanes, _ZERO, flags)
@@ -188,7 +218,15 @@ def _pack_scalar(context: Any, builder: Any, lanes: Any, keep: Any) -> Any:
     return lanes
 
 
+_LOOK_UPS = {"avx512": _look_up_avx512, "avx2": _look_up_avx2, "scalar": _look_up_scalar}
 _PACKERS = {"avx512": _pack_avx512, "avx2": _pack_avx2, "scalar": _pack_scalar}
+
+
+def _reader(context: Any, builder: Any, kind: Any, table: Any) -> Callable[[int, Any], Any]:
+    def read(word: int, index: Any) -> Any:
+        return builder.load(_address(context, builder, kind, table, _INT(word), index), align=4)
+
+    return read
 
 
 def _address(context: Any, builder: Any, kind: Any, table: Any, row: Any, index: Any) -> Any:

@@ -20,7 +20,7 @@ def open_lines(board: Ints, n: int) -> tuple[int, int]:
 
 
 @inner
-def take_leaf(frontier: Frontier, board: Ints, n: int) -> None:
+def take_leaf(frontier: Frontier, board: Ints, n: int, paths: bool) -> None:
     """Make the leaf the only state of the frontier, which must be empty."""
     rows, columns = open_lines(board, n)
     top = frontier.top = frontier.level = bit_count(rows)
@@ -59,7 +59,7 @@ def take_leaf(frontier: Frontier, board: Ints, n: int) -> None:
             for column in range(LEVELS):
                 attacked = frontier.attacks[low, column] | frontier.attacks[high, column] << 16
                 frontier.spared[level, word, column] = kept & ~attacked
-        if frontier.paths:
+        if paths:
             shift = COLUMN_BITS * bit_count(rows >> row + 1)
             for column in range(LEVELS):
                 path = ~((column ^ 15) << shift)

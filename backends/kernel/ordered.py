@@ -43,7 +43,7 @@ def leaves(board: Ints, stopped: Stopped) -> Iterator[Ints]:
 
 def complete(batch: Ints, stopped: Stopped) -> Block | None:
     """Every solution of a batch of leaves, in order, or None if stopped."""
-    frontier = new_frontier(paths=True)
+    frontier = new_frontier()
     pieces: list[Ints] = []
     taken = 0
     while taken < len(batch) or frontier["top"]:
@@ -81,7 +81,7 @@ def _collect(frontier: Frontier, batch: Ints, taken: int, keys: Ints) -> tuple[i
     written = 0
     while frontier.fuel > 0 and written + 2 * BATCH <= len(keys):
         if frontier.top:
-            for place in range(sweep(frontier)):
+            for place in range(sweep(frontier, True)):
                 column = lowest_bit(frontier.states[1, 0, place])  # of the one row left
                 low = frontier.states[1, PATH_LOW, place] & frontier.spared[1, PATH_LOW, column]
                 high = frontier.states[1, PATH_HIGH, place] & frontier.spared[1, PATH_HIGH, column]
@@ -90,7 +90,7 @@ def _collect(frontier: Frontier, batch: Ints, taken: int, keys: Ints) -> tuple[i
                 ) - 1
                 written += 1
         elif taken < len(batch):
-            take_leaf(frontier, batch[taken], batch.shape[1])
+            take_leaf(frontier, batch[taken], batch.shape[1], True)
             taken += 1
         else:
             break
