@@ -30,7 +30,7 @@ def command(
     sources: Annotated[
         list[str],
         Argument(
-            metavar="FILE.py[:FUNCTION]...",
+            metavar="FILE.py[:FUNCTION]",
             help="A model. A folder, or several files, give a grading table as CSV.",
         ),
     ],

@@ -49,10 +49,10 @@ class Answers:
         """What the function makes for this size, after its calls for the sizes before."""
         return self._read(self._answer(n), n)
 
-    def model_alone(self, n: int, calls: int = 1) -> Model:
-        """What a fresh copy of the function makes, on the last of so many calls for this size."""
+    def afresh(self, n: int, calls: int) -> list[Model]:
+        """What a fresh copy of the function makes, on each of so many calls for this size."""
         function = self.submission.load()
-        return self._read([self._call(function, n) for _ in range(calls)][-1], n)
+        return [self._read(self._call(function, n), n) for _ in range(calls)]
 
     def _read(self, answer: Answer, n: int) -> Model:
         if answer.model is not None:

@@ -114,12 +114,13 @@ class Constraints:
                 seen[solution] = len(self._assignments(model, 2))
         seen += Counter()  # drops those that never came
         others = self.model.clone()
-        others.add_forbidden_assignments(self.view.variables, map(self._values, solutions))
+        shown = [_as_variable(others, each) for each in self.view.variables]
+        others.add_forbidden_assignments(shown, map(self._values, solutions))
         for _ in range(MOST_ONE_AT_A_TIME):
             if not (found := self._assignments(others.clone(), 1)):
                 return True
             seen[self._board(found[0][0])] += 1
-            others.add_forbidden_assignments(self.view.variables, [found[0][0]])
+            others.add_forbidden_assignments(shown, [found[0][0]])
         return False
 
     def _solve(self, model: cp_model.CpModel, keep: Callable[[Values, Values], bool]) -> bool:
@@ -211,6 +212,15 @@ class Constraints:
     def _line(self, part: str, index: int) -> int | None:
         lines: list[int] = getattr(self.model, f"lines_of_{part}", [])
         return lines[index] if index < len(lines) else None
+
+
+def _as_variable(model: cp_model.CpModel, expression: Any) -> cp_model.IntVar:
+    """A table takes no sum, which a student may return for a row's column."""
+    if isinstance(expression, cp_model.IntVar):
+        return expression
+    variable = model.new_int_var(-(1 << 50), 1 << 50, "")
+    model.add(variable == expression)
+    return variable
 
 
 def _short(complaint: str) -> str:

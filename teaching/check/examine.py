@@ -20,6 +20,7 @@ from queenkit.teaching.check.submission import Options, Submission
 
 SURVEY_SIZE = 8  # sizes past a fault are tried for their evidence: up to this one,
 SURVEY_BOARDS = 300  # or until one has this many extra boards
+REPEATS = 12  # before a difference between calls is put down to state, and not to chance
 
 _CPSAT = "queenkit.teaching.check.constraints"
 
@@ -126,9 +127,11 @@ class _Examination:
 
     def _state_shows(self, n: int, in_turn: Census | None) -> Census | None:
         """What a first call gives, if it always gives that, and a later call something else."""
-        alone, again = (self._census(self.answers.model_alone(n), n) for _ in range(2))
-        if alone != again or not alone.complete:
+
+        def two_calls() -> list[Census]:
+            return [self._census(model, n) for model in self.answers.afresh(n, calls=2)]
+
+        first, second = outcome = two_calls()
+        if first == second == in_turn or not (first.complete and second.complete):
             return None
-        second = self._census(self.answers.model_alone(n, calls=2), n)
-        steady = second == self._census(self.answers.model_alone(n, calls=2), n)
-        return alone if steady and (alone != in_turn or alone != second) else None
+        return first if all(two_calls() == outcome for _ in range(REPEATS)) else None

@@ -162,3 +162,9 @@ def test_misuse_is_an_error_with_its_line(examined, source, words, line):
     assert (report.verdict, report.n) == ("error", 1)
     assert words in report.message
     assert (report.place and report.place.line) == line
+
+
+def test_columns_returned_as_sums_beside_an_idle_helper(examined):
+    more = 'm.add(sum(x.values()) == n); m.new_int_var(0, 10**9, "idle")'
+    report = examined(grid(more, "[sum(c * x[r, c] for c in range(n)) for r in range(n)]"), max_n=4)
+    assert report.sizes == {1: "duplicates", 2: "correct", 3: "correct", 4: "duplicates"}

@@ -187,8 +187,9 @@ def test_state_between_calls(examined, source, n):
 
 
 def test_chance_is_not_taken_for_state(examined):
-    source = "import random\ndef queens(n):\n    return [[random.randrange(10**9)] * n]"
-    assert names(examined(source)) == []
+    source = "import random" + by_rule(slice="[random.randrange(2) if n == 4 else 0:][:1]")
+    for _ in range(20):
+        assert names(examined(source, max_n=4)) == []
 
 
 def test_a_board_appended_without_a_copy(examined):
