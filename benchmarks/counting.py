@@ -143,9 +143,8 @@ def core_hours():
     for n in range(21, 26):
         plan = plan_count(qk.Problem(n), "full", False)
         hours = sorted(plan.estimate_seconds(lambda: False) for _ in range(5))[2] / 3600
-        print(
-            f"n={n}: about {float(f'{hours:.2g}'):,g} core-hours by sampling, in {len(plan):,} tasks"
-        )
+        rounded = float(f"{hours:.2g}")
+        print(f"n={n}: about {rounded:,g} core-hours by sampling, in {len(plan):,} tasks")
 
 
 def main():

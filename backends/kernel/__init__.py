@@ -4,6 +4,7 @@ Entry points
     plan       counting, as a list of tasks
     listing    the solutions themselves, in lexicographic order
     text       solutions as lines of text
+    crowded    a search of its own for boards with many queens placed or squares blocked
     audit      an independent check of solutions
 
 Glossary

@@ -1,30 +1,19 @@
-"""Count the completions of crosses: exactly, or by sampling."""
+"""Count the completions of crosses."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from queenkit.backends.kernel.crosses import Crosses
-from queenkit.backends.kernel.frontier import (
-    FRONTIER,
-    FUEL,
-    LEVELS,
-    Frontier,
-    new_frontier,
-    step,
-    sweep,
-)
+from queenkit.backends.kernel.frontier import FRONTIER, FUEL, LEVELS, Frontier, new_frontier, sweep
 from queenkit.backends.kernel.jit import INT, Ints, Stopped, compiled, inner, reads
-from queenkit.backends.kernel.lanes import bit_count
 from queenkit.backends.kernel.leaf import take_leaf
 from queenkit.backends.kernel.tree import TREE, Tree, advance, best_row, new_tree, plant, settle
 
-_NODE, _LEAF = (
-    300,
-    10_000,
-)  # what a node of the tree and the start on a leaf cost, in states stepped
+# What a node of the tree and the start on a leaf cost, in states stepped.
+NODE_COST, LEAF_COST = 300, 10_000
 _WAYS = 4  # into which one row's candidates are dealt
-_CROSSES = reads(np.int64), reads(np.int64, 3), reads(np.int64)
+CROSSES = reads(np.int64), reads(np.int64, 3), reads(np.int64)
 
 
 class Tally(NamedTuple):
@@ -48,15 +37,7 @@ def count(crosses: Crosses, part: int, parts: int, stopped: Stopped) -> Tally:
     return Tally(solutions, steps, complete=False)
 
 
-def sample(crosses: Crosses, probes: int, seed: int = 0) -> Tally:
-    """An unbiased estimate of the whole search, the same on every machine."""
-    if not len(crosses.weights):
-        return Tally(0, 0)
-    solutions, steps = _probe(new_frontier(), new_tree(), *crosses, probes, seed)
-    return Tally(round(solutions), round(steps))
-
-
-@compiled(FRONTIER, TREE, *_CROSSES, INT, INT)
+@compiled(FRONTIER, TREE, *CROSSES, INT, INT)
 def _count(
     frontier: Frontier, tree: Tree, board: Ints, squares: Ints, weights: Ints, part: int, parts: int
 ) -> int:
@@ -66,13 +47,13 @@ def _count(
         if frontier.top:
             total += weights[tree.cursor - 1] * sweep(frontier, False)
         elif tree.size:
-            frontier.fuel -= _NODE
+            frontier.fuel -= NODE_COST
             if advance(tree, LEVELS, False):
-                frontier.fuel -= _LEAF
+                frontier.fuel -= LEAF_COST
                 take_leaf(frontier, tree.boards[tree.size], tree.n, False)
         elif tree.cursor < len(weights):
-            frontier.fuel -= _NODE
-            _plant_cross(tree, board, squares, tree.cursor)
+            frontier.fuel -= NODE_COST
+            plant_cross(tree, board, squares, tree.cursor)
             tree.cursor += 1
             if settle(tree):
                 _keep_part(tree, part, parts)
@@ -82,7 +63,8 @@ def _count(
 
 
 @inner
-def _plant_cross(tree: Tree, board: Ints, squares: Ints, cross: int) -> None:
+def plant_cross(tree: Tree, board: Ints, squares: Ints, cross: int) -> None:
+    """Start the tree from the board with one cross placed on it."""
     plant(tree, board)
     for queen in range(4):
         tree.boards[0, squares[cross, queen, 0]] &= 1 << squares[cross, queen, 1]
@@ -102,57 +84,3 @@ def _keep_part(tree: Tree, part: int, parts: int) -> None:
         rows, part, parts = rows ^ 1 << row, part // ways, parts // ways
     if part:  # there are more parts than the rows can tell apart: the first takes the work
         tree.size = 0
-
-
-@compiled(FRONTIER, TREE, *_CROSSES, INT, INT)
-def _probe(
-    frontier: Frontier,
-    tree: Tree,
-    board: Ints,
-    squares: Ints,
-    weights: Ints,
-    probes: int,
-    seed: int,
-) -> tuple[float, float]:
-    """Knuth's estimate (Math. Comp. 29, 1975): follow one random child, standing for them all."""
-    solutions = steps = 0.0
-    for _ in range(probes):
-        seed = _next_random(seed)
-        cross = (seed >> 16) % len(weights)
-        stands_for = len(weights) / probes
-        _plant_cross(tree, board, squares, cross)
-        steps += stands_for * 2 * _NODE
-        while settle(tree) and bit_count(tree.unplaced[0]) > LEVELS:
-            row = best_row(tree.boards[0], tree.unplaced[0], tree.n)
-            candidates, seed = tree.boards[0, row], _next_random(seed)
-            stands_for *= bit_count(candidates)
-            steps += stands_for * 2 * _NODE
-            for _ in range((seed >> 16) % bit_count(candidates)):
-                candidates &= candidates - 1
-            tree.boards[0, row] = candidates & -candidates
-        if not tree.size:
-            continue
-        take_leaf(frontier, tree.boards[0], tree.n, False)
-        steps += stands_for * _LEAF
-        level = frontier.top
-        while level > 1 and frontier.size[level]:
-            while frontier.size[level]:
-                step(frontier, level, False)
-                steps += stands_for
-            level, seed = level - 1, _next_random(seed)
-            children = frontier.size[level]
-            if children:
-                for word in range(LEVELS // 2):
-                    frontier.states[level, word, 0] = frontier.states[
-                        level, word, (seed >> 16) % children
-                    ]
-                frontier.size[level] = 1
-                stands_for *= children
-        solutions += stands_for * frontier.size[level] * weights[cross]
-    return solutions, steps
-
-
-@inner
-def _next_random(seed: int) -> int:
-    """The generator of POSIX drand48, whose low 16 bits are not to be used."""
-    return (seed * 0x5DEECE66D + 11) & (1 << 48) - 1

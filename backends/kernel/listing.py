@@ -10,10 +10,10 @@ import numpy as np
 
 from queenkit.backends.kernel import images
 from queenkit.backends.kernel.board import board_of
-from queenkit.backends.kernel.completions import sample
 from queenkit.backends.kernel.crosses import weighted_crosses
 from queenkit.backends.kernel.jit import Block, Ints, Stopped
 from queenkit.backends.kernel.ordered import complete, leaves
+from queenkit.backends.kernel.sampling import sample
 from queenkit.models.errors import InputError
 from queenkit.models.problem import Problem
 from queenkit.models.symmetry import Group, symmetries

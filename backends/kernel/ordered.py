@@ -85,9 +85,8 @@ def _collect(frontier: Frontier, batch: Ints, taken: int, keys: Ints) -> tuple[i
                 column = lowest_bit(frontier.states[1, 0, place])  # of the one row left
                 low = frontier.states[1, PATH_LOW, place] & frontier.spared[1, PATH_LOW, column]
                 high = frontier.states[1, PATH_HIGH, place] & frontier.spared[1, PATH_HIGH, column]
-                keys[written] = (taken - 1) << _PATH_BITS | (high << 32 | low) & (
-                    1 << _PATH_BITS
-                ) - 1
+                path = (high << 32 | low) & (1 << _PATH_BITS) - 1
+                keys[written] = (taken - 1) << _PATH_BITS | path
                 written += 1
         elif taken < len(batch):
             take_leaf(frontier, batch[taken], batch.shape[1], True)
@@ -111,9 +110,11 @@ def _spell(batch: Ints, keys: Ints, block: Block) -> None:
         for column in range(bit_count(rows)):
             column_of[column], columns = lowest_bit(columns), columns & (columns - 1)
         for row in range(n):
-            shift, placed = COLUMN_BITS * bit_count(rows >> row + 1), lowest_bit(batch[leaf, row])
-            for index in range(start, end):
-                block[index, row] = (
-                    column_of[keys[index] >> shift & 15] if rows >> row & 1 else placed
-                )
+            if rows >> row & 1:
+                shift = COLUMN_BITS * bit_count(rows >> row + 1)
+                for index in range(start, end):
+                    block[index, row] = column_of[keys[index] >> shift & 15]
+            else:
+                for index in range(start, end):
+                    block[index, row] = lowest_bit(batch[leaf, row])
         start = end

@@ -11,6 +11,7 @@ from queenkit.backends.kernel.board import board_of
 from queenkit.backends.kernel.crosses import Crosses, weighted_crosses
 from queenkit.backends.kernel.fixed import count_fixed, orbits_of
 from queenkit.backends.kernel.jit import Stopped
+from queenkit.backends.kernel.sampling import sample
 from queenkit.models.problem import Problem
 from queenkit.models.symmetry import SymmetryName, symmetries
 
@@ -73,10 +74,10 @@ class CountPlan:
         """
         sizes: list[int] = []
         until = time.thread_time() + 0.3
-        while time.thread_time() < until:
+        while not sizes or time.thread_time() < until:
             if stopped():
                 return None
-            sizes.append(completions.sample(self._crosses, _MANY_PROBES, seed=len(sizes)).steps)
+            sizes.append(sample(self._crosses, _MANY_PROBES, seed=len(sizes)).steps)
         size, tasks = sum(sizes) / len(sizes), self._groups * self._parts
         if not self._search(0, _after(0)).steps:  # compiles, outside the timing
             return 0.0
@@ -109,9 +110,9 @@ def _split(crosses: Crosses) -> tuple[int, int]:
     At first the number of tasks and their length grow alike, from some 25 tasks of a millisecond
     at n=16. Then only their number grows, and after n=26, when it can grow no more, their length.
     """
-    steps = completions.sample(crosses, _FEW_PROBES).steps
+    steps = sample(crosses, _FEW_PROBES).steps
     if steps > _LONGEST_TASK:
-        steps = completions.sample(crosses, _MANY_PROBES).steps
+        steps = sample(crosses, _MANY_PROBES).steps
     tasks = min(max(math.isqrt(steps) // 300, steps // _LONGEST_TASK, 1), _MOST_TASKS)
     if tasks <= len(crosses.weights):
         return tasks, 1

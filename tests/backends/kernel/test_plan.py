@@ -10,6 +10,7 @@ from queenkit.backends.kernel.board import board_of
 from queenkit.backends.kernel.crosses import weighted_crosses
 from queenkit.backends.kernel.fixed import count_fixed, orbits_of
 from queenkit.backends.kernel.plan import CountPlan, plan_count
+from queenkit.backends.kernel.sampling import sample
 from queenkit.models.errors import InputError
 from queenkit.models.known import known_count
 from queenkit.models.problem import Problem
@@ -37,15 +38,15 @@ def total(plan):
         ((Problem(12), "none", True), 49, "kernel-1-e7efdb63d6f2c9b2cf9d5a2e", [4, 0, 0]),
         (
             (Problem(16), "full", False),
-            27,
-            "kernel-1-580837b76f97242898b1bc31",
-            [523672, 524916, 577340],
+            28,
+            "kernel-1-4457316101b571d552b1e4a3",
+            [684848, 518436, 517500],
         ),
         (
             (Problem(20, queens=[(0, 1)], blocked=[(5, 5)]), "mirror", False),
-            771,
-            "kernel-1-90853c27e99d9b5cb6278e9a",
-            [1380908, 1141346],
+            765,
+            "kernel-1-da3ea68efe8c85c91b31a66d",
+            [1270315, 1583975],
         ),
         ((Problem(23), "full", False), 25550, "kernel-1-e73da29c7e5e0a764f0eef6e", []),
         ((Problem(26), "full", False), 2965632, "kernel-1-75d5614df4bec4369cf6ed68", []),
@@ -123,7 +124,7 @@ def test_a_large_board_with_little_to_search_has_few_tasks():
 @pytest.mark.parametrize("n", [12, 18, 22, 27])
 def test_sampling_foresees_the_published_count(n):
     crosses = weighted_crosses(board_of(Problem(n)), GROUPS["full"])
-    forecast = completions.sample(crosses, 20_000).solutions
+    forecast = sample(crosses, 20_000).solutions
     assert forecast == pytest.approx(known_count(Problem(n)), rel=0.3)
 
 
@@ -131,7 +132,7 @@ def test_sampling_foresees_the_published_count(n):
 def test_sampling_foresees_the_work(problem):
     crosses = weighted_crosses(board_of(problem), GROUPS["full" if problem.plain else "none"])
     steps = completions.count(crosses, 0, 1, never).steps
-    assert completions.sample(crosses, 10_000).steps == pytest.approx(steps, rel=0.2)
+    assert sample(crosses, 10_000).steps == pytest.approx(steps, rel=0.2)
 
 
 def test_the_estimate_is_of_the_right_order():
