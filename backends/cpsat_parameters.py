@@ -65,6 +65,8 @@ def apply(solver: CpSolver, settings: Settings, n: int) -> bool:
     chosen = dict(TUNED) if settings.tuned else {}
     if settings.tuned and n <= FIXED_SEARCH_SIZE:
         chosen["search_branching"] = "FIXED_SEARCH"
+    elif settings.tuned:
+        chosen["expand_alldiff_constraints"] = True
     if settings.seed is not None:
         chosen["random_seed"] = settings.seed % 2**31
         chosen["preferred_variable_order"] = "IN_RANDOM_ORDER"

@@ -86,7 +86,8 @@ def _by_name(name: str) -> Backend:
     solver = None if solver_name is None else find_solver(solver_name)
     if names_a_file(head):
         if head.startswith("sat:"):
-            return UserEncoding(name, ModelFile.open(head[4:]), solver or SOLVERS["minisat22"])
+            file = ModelFile.open(head.removeprefix("sat:"), encoding=True)
+            return UserEncoding(name, file, solver or SOLVERS["minisat22"])
         return UserModel(name, ModelFile.open(head), solver)
     head = head.lower()
     engine, colon, formulation = head.partition(":")

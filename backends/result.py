@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from queenkit.models.words import counted
+
 
 class Status(StrEnum):
     """Why a search ended. Only COMPLETE makes its count exact."""
@@ -68,7 +70,7 @@ class Result(Effort):
         }
 
     def __str__(self) -> str:
-        found = f"{self.count:,} solution{'' if self.count == 1 else 's'}"
+        found = counted(self.count, "solution")
         return {
             Status.COMPLETE: f"{found}, complete",
             Status.LIMIT: f"{found}, stopped at the limit; there may be more",

@@ -1,6 +1,5 @@
 """A user's own model as a backend. It always runs in a child process, and is never trusted."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,10 +10,12 @@ from queenkit.backends.interface import Context, OnSolution, Traits, refuse_size
 from queenkit.backends.sat_solvers import SatSolver
 from queenkit.backends.settings import Settings
 from queenkit.models import cnf, user_model
-from queenkit.models.at_most_one import Clause, Fresh
 from queenkit.models.errors import InputError
+from queenkit.models.lines import open_columns
 from queenkit.models.problem import Problem, squares_of
+from queenkit.models.user_encoding import Encoder, style_of
 from queenkit.models.user_model import Function, ModelFile, blamed_on
+from queenkit.models.user_variables import read_variables
 
 MAX_SIZE = 200
 
@@ -65,7 +66,7 @@ class UserModel:
             model = cp_model.CpModel()
             with blamed_on(_path(self.origin)):
                 returned = function(model, problem.n)
-            view = View.of(returned, problem.n)
+            view = View.of(read_variables(returned, problem.n), problem.n)
             context.model_size(len(model.proto.variables), len(model.proto.constraints))
             for (row, col), queen in [
                 *((square, True) for square in sorted(problem.queens)),
@@ -79,8 +80,9 @@ class UserModel:
 
     def _from_list(self, boards: list[Any], problem: Problem, on_solution: OnSolution) -> bool:
         self._refuse_solver("a function that returns boards")
+        base = user_model.first_column(boards, problem.n)
         for rows in boards:
-            board = user_model.read_board(rows, problem.n)
+            board = user_model.read_board(rows, problem.n, base)
             queens = squares_of(board)
             wanted = problem.queens <= queens and problem.blocked.isdisjoint(queens)
             if wanted and not on_solution(board):
@@ -94,23 +96,19 @@ class UserModel:
 
 @dataclass(frozen=True)
 class UserEncoding:
-    """`sat:FILE.py[:FUNCTION]`: the usual CNF, with the user's f(literals, fresh) on each line."""
+    """`sat:FILE.py[:FUNCTION]`: the usual CNF, with the user's at-most-one on each line."""
 
     name: str
     origin: ModelFile
     solver: SatSolver
 
     def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
-        function = _function(self.origin)
-
-        def encoding(literals: Sequence[int], fresh: Fresh) -> Iterator[Clause]:
-            with blamed_on(self.origin.path):
-                yield from map(
-                    user_model.read_clause, user_model.as_list(function(literals, fresh))
-                )
-
-        with context.building():
-            formula = cnf.encode(problem, encoding)
+        squares = sum(map(len, open_columns(problem)))
+        with blamed_on(self.origin.path):
+            style = style_of(self.origin.load(), taken=100)
+            encoder = Encoder(self.origin.load(), squares, style)
+        with context.building(), blamed_on(self.origin.path):
+            formula = cnf.encode(problem, lambda xs, fresh: encoder.encode(list(xs)).clauses)
             used = (abs(literal) for clause in formula.clauses for literal in clause)
             formula.top = max(formula.top, max(used, default=0))
         return sat.enumerate_formula(
@@ -124,7 +122,7 @@ class UserEncoding:
 
 
 def _function(origin: ModelFile | Function) -> Function:
-    return origin.load() if isinstance(origin, ModelFile) else origin
+    return origin.load() if isinstance(origin, ModelFile) else user_model.as_function(origin)
 
 
 def _path(origin: ModelFile | Function) -> str:

@@ -6,6 +6,7 @@ from html import escape
 
 from queenkit.experiments.crosscheck import Comparison, Fault, Row, Verdict
 from queenkit.models.validate import clash
+from queenkit.models.words import counted
 
 HEADINGS = ("backend", "verdict", "solutions", "variables", "constraints", "build s", "search s")
 MAX_DRAWN = 40
@@ -25,7 +26,7 @@ def findings(comparison: Comparison) -> Iterator[tuple[str, Fault | None]]:
     noted: dict[str, list[str]] = {}
     for row in comparison.rows:
         for fault in row.faults:
-            boards = f"{fault.count:,} {fault.kind} board{'' if fault.count == 1 else 's'}"
+            boards = counted(fault.count, f"{fault.kind} board")
             yield f"{row.backend} has {boards}. Here {_example(fault)}:", fault
         if row.note:
             noted.setdefault(row.note, []).append(row.backend)
@@ -44,7 +45,7 @@ def conclusion(comparison: Comparison) -> str:
     if agreed := [row for row in rows if row.verdict in (Verdict.OK, Verdict.AGREES)]:
         count = agreed[0].result.count if agreed[0].result else 0
         who = f"All {len(rows)}" if len(agreed) == len(rows) else f"{len(agreed)} of {len(rows)}"
-        what = f"the same {count:,} solution{'' if count == 1 else 's'}" if count else "no solution"
+        what = f"the same {counted(count, 'solution')}" if count else "no solution"
         published = ", the published count" if comparison.known == count else ""
         parts.append(f"{who} backends found {what}{published}. Digest {agreed[0].digest}.")
     if tally[Verdict.VALID]:

@@ -104,7 +104,7 @@ def _groups(xs: Sequence[int], size: int) -> list[Sequence[int]]:
 
 @dataclass(frozen=True)
 class Entry:
-    """A row of the table. `max_size` keeps the CNF of an empty board within about 3 GB."""
+    """A row of the table. `max_size` keeps the CNF of an empty board within about 4 GB."""
 
     encode: Encoding
     about: str

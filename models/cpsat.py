@@ -87,7 +87,7 @@ def _positions(model: CpModel, n: int, line: str) -> list[IntVar]:
 
 @dataclass(frozen=True)
 class Entry:
-    """A row of the table. `max_size` keeps the solver within about 3 GB."""
+    """A row of the table. `max_size` keeps the solver within about 4 GB."""
 
     build: Formulation
     about: str

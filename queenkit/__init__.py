@@ -10,6 +10,7 @@ from queenkit.models.board import Board
 from queenkit.models.errors import IncompleteError, InputError, QueenkitError, SolverError
 from queenkit.models.formats.read import read_problem
 from queenkit.models.problem import Problem, Solution
+from queenkit.teaching.check import check
 
 __version__ = "0.1.0"
 
@@ -25,6 +26,7 @@ __all__ = [
     "Solution",
     "SolverError",
     "Status",
+    "check",
     "count",
     "cross_check",
     "read_problem",

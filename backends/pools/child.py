@@ -4,6 +4,9 @@ It is a fresh interpreter on two pipes. `multiprocessing` would import the calle
 which breaks one with no `__main__` guard, or fork a process that has threads.
 """
 
+import gc
+import io
+import marshal
 import os
 import pickle
 import signal
@@ -13,6 +16,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from types import CodeType
 from typing import Any
 
 from queenkit.backends.pools import Link, Task
@@ -34,10 +38,8 @@ class Child:
 
     def run(self, task: Task, link: Link) -> Any:
         """Run the task in the child, passing on what it sends."""
-        import cloudpickle
-
         try:
-            order = cloudpickle.dumps(task)
+            order = pack(task)
         except Exception as error:
             raise InputError(f"the backend cannot be sent to a worker process: {error}") from error
         process = self._started()
@@ -83,6 +85,21 @@ class Child:
             return self._process
 
 
+def pack(value: object) -> bytes:
+    """Pickle anything, a function from a notebook included, for a child of this interpreter."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            if isinstance(value, CodeType):  # cloudpickle would drop the name of its file or cell
+                return marshal.loads, (marshal.dumps(value),)
+            return super().reducer_override(value)
+
+    packed = io.BytesIO()
+    Pickler(packed).dump(value)
+    return packed.getvalue()
+
+
 def ending(exit_code: int) -> str:
     """How a process ended, in words."""
     if exit_code >= 0:
@@ -102,6 +119,7 @@ def serve(parent: int) -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     die_with(parent)
+    gc.set_threshold(100_000)  # a large CNF is millions of small lists, and none is garbage
 
     def reply(kind: str, content: Any) -> None:
         replies.write(pickle.dumps((kind, content)))

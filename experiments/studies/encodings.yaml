@@ -3,7 +3,7 @@ about: >
   Which way of saying "at most one queen on this line" lists all solutions fastest? Every encoding
   goes to MiniSat 2.2, except the native constraint, which needs Minicard.
 task: all
-problems: 7..10
+problems: 8..11
 backends:
   - encoding: all
 seeds: 1..5

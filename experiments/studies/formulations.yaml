@@ -3,7 +3,7 @@ about: >
   Six statements of the same puzzle, each with queenkit's tuning and with CP-SAT's own default
   parameters. Does the model matter more than the settings?
 task: all
-problems: 6..9
+problems: 7..10
 backends:
   - formulation: all
     tuned: [true, false]

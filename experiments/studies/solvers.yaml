@@ -4,8 +4,8 @@ about: >
   threshold, where about half have a solution and deciding is hardest.
 task: first
 problems:
-  - {generate: blocked, n: [28, 34, 40], amount: 7, instances: 4}
+  - {generate: blocked, n: [28, 34], amount: 7, instances: 4}
 backends:
   - solver: all
 seeds: 1..3
-time_limit: 10
+time_limit: 3

@@ -7,6 +7,7 @@ from queenkit.models.formats.answers import parse_answer
 from queenkit.models.known import known_count
 from queenkit.models.problem import Problem, Solution
 from queenkit.models.validate import fault
+from queenkit.models.words import counted
 
 
 class Decoded(NamedTuple):
@@ -17,7 +18,7 @@ class Decoded(NamedTuple):
 
     def __str__(self) -> str:
         count = len(self.solutions)
-        found = f"{count:,} valid solution{'' if count == 1 else 's'}"
+        found = counted(count, "valid solution")
         if self.status == "satisfiable":
             return f"satisfiable: {found}; there may be more"
         if self.status == "complete" and count:

@@ -58,7 +58,9 @@ def named(source: Source) -> Iterator[None]:
         yield
     except InputError as error:
         path = os.fspath(source)
-        name = "standard input" if path == "-" else path if path.isprintable() else repr(path)
+        name = (
+            "standard input" if path == "-" else path if path and path.isprintable() else repr(path)
+        )
         raise InputError(f"{name}: {error}") from None
 
 

@@ -15,8 +15,9 @@ from queenkit.cli.output import Exit, note, printable
 from queenkit.cli.progress import Meter
 from queenkit.models.files import write_atomically
 from queenkit.models.overwrite import check_replaceable
+from queenkit.models.words import counted
 from queenkit.teaching.check import grading
-from queenkit.teaching.check.report import Report, counted, listed
+from queenkit.teaching.check.report import Report, some
 from queenkit.teaching.check.submission import MAX_N, Options
 
 EXAMPLES = (
@@ -74,7 +75,7 @@ def command(
         sys.stdout.write(text)
         sys.stdout.flush()
     if pile.ignored:
-        note(f"Not checked, as they are no .py files: {listed(pile.ignored)}", style="yellow")
+        note(f"Not checked, as they are no .py files: {some(pile.ignored)}", style="yellow")
     if pile.several or out:
         verdicts = Counter(report.verdict for report in reports).most_common()
         tally = ", ".join(f"{number:,} {verdict}" for verdict, number in verdicts)

@@ -19,8 +19,8 @@ from queenkit.models.formats.columns import column_boards
 from queenkit.models.formats.read import read_boards
 from queenkit.models.formats.records import records
 from queenkit.models.problem import Problem
+from queenkit.models.words import counted, names
 from queenkit.teaching.verify import Fault, Verifier
-from queenkit.teaching.words import counted, names
 
 EXAMPLES = (
     "queenkit verify 1,3,0,2",

@@ -7,7 +7,7 @@ examine      size after size, until there is a verdict
 answers      calling the student's function; `listed`, `clauses` and `constraints` read it
 census       the model's boards against the reference's
 findings     the report: a `witness` board, and the `patterns` that all faulty boards fit
-encoding     the audit of an at-most-one encoding, called by its `conventions`
+encoding     the audit of an at-most-one encoding
 grading      many submissions, one table
 """
 

@@ -15,11 +15,12 @@ from queenkit.backends.cpsat import View, enumerate_model
 from queenkit.backends.interface import Context
 from queenkit.models.errors import SolverError
 from queenkit.models.problem import Placement, Solution, as_placement
+from queenkit.models.words import counted
 from queenkit.teaching.check.census import Enough, Found, Rejection, reference
 from queenkit.teaching.check.constraint_words import describe
 from queenkit.teaching.check.failure import FaultAtLineError
 from queenkit.teaching.check.minimal import minimal
-from queenkit.teaching.check.report import Cause, counted
+from queenkit.teaching.check.report import Cause
 from queenkit.teaching.check.submission import Submission
 
 MOST_REPEATS = 300  # after which boards are asked for one at a time

@@ -7,12 +7,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from queenkit.models.at_most_one import ENCODINGS, Clause
+from queenkit.models.user_encoding import Encoded, Encoder, style_of
 from queenkit.models.user_model import Function
+from queenkit.models.words import counted
 from queenkit.teaching.check.clauses import clause_lines, rejecting, renumbered, solver_for
 from queenkit.teaching.check.confine import Send, Step
-from queenkit.teaching.check.conventions import Encoded, Encoder, style_of
 from queenkit.teaching.check.failure import failure
-from queenkit.teaching.check.report import Pattern, Report, Verdict, Witness, counted, listed
+from queenkit.teaching.check.report import Pattern, Report, Verdict, Witness, some
 from queenkit.teaching.check.submission import Submission
 from queenkit.teaching.propagation import Propagator
 
@@ -157,7 +158,7 @@ def _weakness(clauses: list[Clause], literals: list[int]) -> Pattern | None:
             return Pattern(
                 "weak-propagation",
                 f"The meaning is right, but unit propagation is weak. Given {literals}, making {x} "
-                f"true leaves {listed(undecided)} undecided, so a solver has to search.",
+                f"true leaves {some(undecided)} undecided, so a solver has to search.",
             )
     return None
 

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from queenkit.models.symmetry import GROUPS, orbit
+from queenkit.models.words import counted
 from queenkit.teaching.check import witness
 from queenkit.teaching.check.census import Census, Model, Rejection, reference
 from queenkit.teaching.check.patterns import patterns
-from queenkit.teaching.check.report import Pattern, Report, Shape, Witness, counted, span
+from queenkit.teaching.check.report import Pattern, Report, Shape, Witness, span
 
 _LOOSE_HELPER = Pattern(
     "undetermined-helper",

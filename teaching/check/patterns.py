@@ -14,7 +14,7 @@ from queenkit.models.problem import Solution, squares_of
 from queenkit.models.symmetry import GROUPS, Symmetry, orbit
 from queenkit.models.validate import attacking_pair
 from queenkit.teaching.check.census import Census, Misfit, reference
-from queenkit.teaching.check.report import Pattern, listed, span
+from queenkit.teaching.check.report import Pattern, some, span
 
 TELLING_SIZE = 5
 
@@ -53,7 +53,7 @@ def patterns(censuses: list[Census], returned: bool) -> Iterator[Pattern]:
     if not whole or whole[-1].n < TELLING_SIZE:
         return
     sizes = [census.n for census in whole]
-    scope = span(sizes) if sizes[-1] - sizes[0] < len(sizes) else f"n={listed([*map(str, sizes)])}"
+    scope = span(sizes) if sizes[-1] - sizes[0] < len(sizes) else f"n={some([*map(str, sizes)])}"
     extra, missing = any(c.extra for c in whole), any(c.missing for c in whole)
     if extra and not missing:
         found = _untested(whole) or _empty_row(whole)
@@ -83,7 +83,7 @@ def _rules(seen: set[Attack], largest: int) -> Iterator[Rule]:
     """Rules that would let these attacks through, the simplest first."""
     ways = {attack.direction for attack in seen}
     names = ["columns"] * ("column" in ways) + ["diagonals"] * ({"rising", "falling"} <= ways)
-    lines = listed(names if "diagonals" in names else [_DIRECTIONS[way] for way in sorted(ways)])
+    lines = some(names if "diagonals" in names else [_DIRECTIONS[way] for way in sorted(ways)])
 
     def rule(name: str, text: str, permits: Callable[[Attack], bool]) -> Rule:
         return Rule(name, text, lambda attack: attack.direction in ways and permits(attack))
@@ -109,11 +109,11 @@ def _rules(seen: set[Attack], largest: int) -> Iterator[Rule]:
     if len(sizes) > 1:
         n = sizes[0]
         skipped = {(a.n, a.direction, a.line) for a in seen}
-        words = listed([_line_name(*line) for line in sorted(skipped) if line[0] == n])
+        words = some([_line_name(*line) for line in sorted(skipped) if line[0] == n])
         text = f"Whole lines are skipped: at n={n}, {words}. Look at the ends of a range."
         yield rule("skipped-lines", text, lambda a: (a.n, a.direction, a.line) in skipped)
         pairs = {attack[:3] for attack in seen}
-        words = listed([f"({upper}, {lower})" for size, upper, lower in sorted(pairs) if size == n])
+        words = some([f"({upper}, {lower})" for size, upper, lower in sorted(pairs) if size == n])
         text = f"{tested}, but not between some pairs of rows: at n={n}, rows {words}."
         if sizes[-1] == largest:
             yield rule("skipped-row-pairs", text, lambda a: a[:3] in pairs)

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from queenkit.models.board import Board
 from queenkit.models.problem import Square
+from queenkit.models.words import listed
 
 FORMAT = 1  # of the JSON
 MOST_CAUSES = 8  # in the text; the JSON has them all
@@ -151,14 +152,8 @@ def span(sizes: list[int]) -> str:
     return f"n={sizes[0]}" + (f" to {sizes[-1]}" if len(sizes) > 1 else "")
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def listed(words: list[str], most: int = 6) -> str:
-    """As in "a, b and c", or "a, b and 4 more"."""
-    shown = words if len(words) <= most else [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+def some(words: list[str]) -> str:
+    return listed(words, most=6)
 
 
 def _wrapped(text: str) -> str:

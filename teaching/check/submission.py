@@ -1,9 +1,7 @@
 """What was handed in, and how it is to be checked, in a form that travels to a child process."""
 
 import inspect
-import io
 import linecache
-import marshal
 import os
 import pickle
 import sys
@@ -12,9 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
+from queenkit.backends.pools.child import pack
 from queenkit.backends.settings import Settings
 from queenkit.models.errors import InputError
 from queenkit.models.problem import whole_number
@@ -99,30 +98,16 @@ def _packed(model: object, function: object) -> bytes:
         cloudpickle.register_pickle_by_value(module)
         try:
             with suppress(Exception):
-                return _dumps(model)
+                return pack(model)
         finally:
             cloudpickle.unregister_pickle_by_value(module)
     try:
-        return _dumps(model)
+        return pack(model)
     except Exception as error:
         raise InputError(
             f"the function cannot be sent to a child process ({error}). "
             "Does it use a model or a solver that was made outside it?"
         ) from error
-
-
-def _dumps(model: object) -> bytes:
-    import cloudpickle
-
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-        def reducer_override(self, value: object) -> Any:
-            if isinstance(value, CodeType):  # cloudpickle would drop the name of its file or cell
-                return marshal.loads, (marshal.dumps(value),)
-            return super().reducer_override(value)
-
-    packed = io.BytesIO()
-    Pickler(packed).dump(model)
-    return packed.getvalue()
 
 
 def _unpacked(packed: bytes) -> Function:

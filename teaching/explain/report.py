@@ -8,12 +8,12 @@ from typing import Any
 from queenkit.models.board import Board
 from queenkit.models.problem import Square
 from queenkit.models.validate import clash
+from queenkit.models.words import counted, listed, names, plural
 from queenkit.teaching.explain import steps
 from queenkit.teaching.explain.argument import MAX_STEPS
 from queenkit.teaching.explain.blame import Guilty, Lift
 from queenkit.teaching.explain.explanation import Explanation
 from queenkit.teaching.explain.position import Position, unpack
-from queenkit.teaching.words import counted, listed, names, plural
 
 WIDTH = 100
 

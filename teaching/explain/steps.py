@@ -11,8 +11,8 @@ from typing import Any
 
 from queenkit.models.notation import square_name
 from queenkit.models.problem import Square
+from queenkit.models.words import listed, names, plural
 from queenkit.teaching.explain.position import Line
-from queenkit.teaching.words import listed, names, plural
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from queenkit.models.errors import InputError
 from queenkit.models.notation import file_name
 from queenkit.models.problem import Problem, whole_number
 from queenkit.models.svg import QUEEN
+from queenkit.models.words import counted
 from queenkit.teaching.trace.recording import Recording, record
 from queenkit.teaching.trace.search import find_strategy
-from queenkit.teaching.words import counted
 
 SIGNATURE = '<meta name="generator" content="queenkit trace">'
 MAX_SIZE = 20

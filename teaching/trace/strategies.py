@@ -6,9 +6,9 @@ from queenkit.models.lines import attacks, open_columns
 from queenkit.models.notation import square_name
 from queenkit.models.problem import Problem, Square
 from queenkit.models.validate import clash
+from queenkit.models.words import counted, listed, names, plural
 from queenkit.teaching.matching import hall_set, match, shortage
 from queenkit.teaching.trace.state import State
-from queenkit.teaching.words import counted, listed, names, plural
 
 
 class Backtracking:

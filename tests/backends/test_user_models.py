@@ -72,6 +72,15 @@ def test_an_own_encoding_and_solver(saved):
     assert sorted(qk.solutions(PROBLEM, f"sat:{model}:chain@glucose4")) == brute_force(PROBLEM)
 
 
+def test_an_own_encoding_may_number_its_auxiliaries_itself(saved):
+    model = saved("""
+        from pysat.card import CardEnc
+        def at_most_one(literals, top):
+            return CardEnc.atmost(literals, top_id=top).clauses
+    """)
+    assert sorted(qk.solutions(PROBLEM, f"sat:{model}")) == brute_force(PROBLEM)
+
+
 @pytest.mark.parametrize(
     ("source", "message"),
     [
@@ -80,7 +89,7 @@ def test_an_own_encoding_and_solver(saved):
         ("def f(n):\n    raise SystemExit(0)", "SystemExit"),
         ("import os\ndef f(n):\n    os._exit(0)", "ended early"),
         ("def f(n):\n    pass", "None"),
-        ("def f(n):\n    return [[1], [2]]", "no solution"),
+        ("def f(n):\n    return [[1], [2], [-9, -16]]", "no solution"),
         ("def f(n) return", "line 1"),
         (COLUMNS.replace("return", "model.minimize(cols[0]); return"), "objective"),
         (COLUMNS.replace("return", "model.new_bool_var(''); return"), "twice"),

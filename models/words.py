@@ -1,4 +1,4 @@
-"""Lists of things on the board, as a sentence has them."""
+"""Numbers and lists of things, as a sentence has them."""
 
 from collections.abc import Iterable
 
@@ -6,10 +6,12 @@ from queenkit.models.notation import square_name
 from queenkit.models.problem import Square
 
 
-def listed(words: Iterable[object], last: str = "and") -> str:
-    """a, b and c"""
-    *others, final = map(str, words)
-    return f"{', '.join(others)} {last} {final}" if others else final
+def listed(words: Iterable[object], last: str = "and", most: int | None = None) -> str:
+    """As in "a, b and c"; or past `most` words, "a, b and 4 more"."""
+    shown = list(map(str, words))
+    if most and len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
+    return f" {last} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
 
 
 def names(squares: Iterable[Square], n: int) -> list[str]:
