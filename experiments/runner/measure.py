@@ -49,7 +49,7 @@ def measure(job: Job, tell: Tell) -> None:
             _check(job.problem, _boards(spool), outcome)
         outcome.check_seconds = time.perf_counter() - wall
         outcome.check_cpu_seconds = time.thread_time() - cpu
-    tell("checked", outcome)
+        tell("checked", outcome)
 
 
 def cpu_seconds() -> float:
@@ -67,7 +67,7 @@ def _get_ready(job: Job, tell: Tell) -> None:
         with suppress(OSError):  # a cluster's worker may have no such folder
             os.chdir(job.folder)
         sys.dont_write_bytecode = True  # Python misses an edit made within a second of writing it
-        sys.meta_path.append(sources.Carried(job.modules))
+        sources.Carried(job.modules).install()
         sources.watch_files(lambda path, digest: tell("file", (path, digest)))
         model.load()  # for what it imports
     warm_fork(job)
@@ -107,6 +107,7 @@ def _gather(search: Search, spool: IO[bytes]) -> float:
             before = time.thread_time()
             pickle.dump(batch[:room], spool)
             room, spent = room - len(batch), spent + time.thread_time() - before
+    spool.flush()  # a full disk must fail the run, not shorten its check
     return spent
 
 

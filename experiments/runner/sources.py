@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib.abc import MetaPathFinder, SourceLoader
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import source_from_cache, spec_from_loader
 from pathlib import Path
 from types import ModuleType
@@ -76,11 +76,20 @@ class Carried(MetaPathFinder, SourceLoader):  # type: ignore[misc]  # the stubs 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name in self.modules:
-            return spec_from_loader(name, self)
-        if any(other.startswith(f"{name}.") for other in self.modules):  # it has no __init__.py
-            return ModuleSpec(name, None, is_package=True)
-        return None
+        if not any(f"{other}.".startswith(f"{name}.") for other in self.modules):
+            return None
+        usual = PathFinder.find_spec(name, path)
+        if name not in self.modules:  # a folder with no __init__.py
+            return usual or ModuleSpec(name, None, is_package=True)
+        if usual and usual.origin and os.path.realpath(usual.origin) != self.real_path(name):
+            return usual  # an installed module of that name comes first, as it does elsewhere
+        return spec_from_loader(name, self)
+
+    def install(self) -> None:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+
+    def real_path(self, name: str) -> str:
+        return os.path.realpath(self.get_filename(name))
 
     def get_filename(self, fullname: str | None = None) -> str:
         return self.modules[fullname or ""][0]

@@ -33,8 +33,8 @@ class PlacedError(InputError):
 
 
 def parse(text: str) -> "Node":
-    """The one document in the text. Tabs, and what a word processor does to quotes, are undone."""
-    text = text.translate(_PASTED).expandtabs(4)
+    """The one document in the text. Tabs, curled quotes and a pasted code fence are undone."""
+    text = re.sub(r"(?m)^```\w* *$", "", text.translate(_PASTED).expandtabs(4))
     try:
         roots = [root for root in yaml.compose_all(text, yaml.SafeLoader) if root.value != ""]
     except yaml.MarkedYAMLError as error:

@@ -133,8 +133,9 @@ class _Progress:
     def __call__(self, record: Record, done: int, total: int) -> None:
         now = time.monotonic()
         text = f"{done:,} of {total:,} {record.role}s"
-        if record.role == "run" and 10 <= done < total:
-            text += f", about {duration((now - self.started) / done * (total - done))} left"
+        left = (now - self.started) / done * (total - done)
+        if record.role == "run" and min(done, left) >= 10:
+            text += f", about {duration(left)} left"
         self.meter.show(f"{text}; last: {record.backend} on {record.problem}", done / total)
         if now - self.logged > LOG_SECONDS and not sys.stderr.isatty():
             self.logged = now

@@ -59,7 +59,7 @@ def miscounts_8(problem, seed):
 
 def test_par2_orders_them_and_a_wrong_backend_is_not_ranked(tmp_path):
     backends = {"cut": times_out_on_8, "liar": miscounts_8, "slow": takes(0.2), "fast": takes(0.1)}
-    results, ranking = ranked(tmp_path, backends | {"twin": takes(0.1001)}, seeds=range(5))
+    results, ranking = ranked(tmp_path, backends | {"twin": takes(0.1001)}, seeds=[0, 1, 2, 3, 4])
     fast, _, _, cut = ranking.standings
     assert [each.backend for each in ranking.standings] == ["fast", "twin", "slow", "cut"]
     assert (fast.par2, fast.seed_spread) == pytest.approx((0.714, 1.04))

@@ -3,8 +3,10 @@ import shutil
 
 import pytest
 
+from queenkit.backends.pools import Link
 from queenkit.experiments.runner import machine
 from queenkit.experiments.runner.store import Store
+from queenkit.experiments.runner.templates import Attempt, close_templates
 from queenkit.models.errors import InputError
 
 STUDY = {"problems": "[4, 5]", "backends": "array", "seeds": "[1]"}
@@ -66,6 +68,19 @@ def test_a_changed_file_is_never_served_an_old_result(lab, tmp_path_factory):
     assert not moved.schedule(**keys).pending
     moved.write("late.py", "READY = 0")
     assert moved.run(**keys)[0].status == "failed"
+
+
+def test_a_model_runs_as_it_was_read_even_where_its_files_are_changed_or_absent(lab):
+    lab.write("enc.py", "from parts import pairs\ndef f(xs, fresh): return pairs.clauses(xs)")
+    parts = lab.folder / "parts"
+    for change in (lambda: lab.write("parts/sign.py", "NO = 1"), lambda: shutil.rmtree(parts)):
+        for name in ("parts/pairs.py", "parts/sign.py"):
+            lab.write(name, FILES[name])
+        job = lab.schedule(problems=5, backends="sat:enc.py").pending[0].job
+        change()
+        outcome = Attempt(job)(Link(print, lambda: False))
+        assert (outcome.status, outcome.found, outcome.valid) == ("complete", 10, 10)
+    close_templates()
 
 
 def test_a_torn_or_damaged_line_costs_only_its_run(lab):

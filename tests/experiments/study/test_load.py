@@ -59,8 +59,9 @@ def test_the_fixed_keys(load):
         CLEAN.replace("[6, 8, 10]", "6..10 step 2").replace("[1, 2]", "[1..2, 2]"),
         CLEAN.replace("tuned: false", "<<: {tuned: no}"),
         f"---\n{CLEAN}\n---\n",
+        f"```yaml\n{CLEAN}```",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(load, saved):
     assert Planner(load(saved)).plan().keys == Planner(load(CLEAN)).plan().keys
