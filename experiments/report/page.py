@@ -12,8 +12,8 @@ from queenkit.experiments.report.ranking import RESOLUTION, Ranking
 from queenkit.experiments.report.results import Results, grouped
 from queenkit.experiments.report.statistics import LEVEL, SHUFFLES, median
 
-MAX_MATRIX = 20  # backends compared pair by pair
-MAX_COLUMNS = 12  # problems; with more, they are grouped by size
+MAX_MATRIX = 16  # backends compared pair by pair
+MAX_COLUMNS = 8  # problems; with more, they are grouped by size
 MAX_TROUBLES = 200
 
 

@@ -123,22 +123,22 @@ def _sizes(standings: list[Standing]) -> Iterator[Plot]:
         return
     problems = grouped(built, lambda row: row.problem.name).values()
     rows = max(problems, key=merit)
-    models = {row.backend: row.outcome for row in rows}
-    places = {each.backend: place for place, each in enumerate(standings)}
+    models = grouped(rows, lambda row: (row.outcome.variables or 0, row.outcome.constraints or 0))
+    sharers = [list(dict.fromkeys(row.backend for row in each)) for each in models.values()]
+    names = [f"{first} and {len(rest)} more" if rest else first for first, *rest in sharers]
     both = drawing.panels(6.0, 0.25 * len(models) + 0.2, count=2, gap=0.08)
-    for axes, field, title in zip(
-        both, ("variables", "constraints"), ("Variables", "Clauses or constraints"), strict=True
-    ):
-        values = [getattr(outcome, field) for outcome in models.values()]
-        colours = [drawing.look(places[name])["color"] for name in models]
-        bars = axes.barh(range(len(values)), values, height=0.6, color=colours)
+    titles = "Variables", "Clauses or constraints"
+    for axes, values, title in zip(both, zip(*models, strict=True), titles, strict=True):
+        bars = axes.barh(range(len(values)), values, height=0.6, color=drawing.look(0)["color"])
         axes.bar_label(bars, [f"{value:,}" for value in values], padding=3, fontsize=8)
         axes.set(title=title, xlim=(0, 1.25 * max(*values, 1)), xticks=[])
-        drawing.named_rows(axes, list(models) if axes is both[0] else [""] * len(models))
+        drawing.named_rows(axes, names if axes is both[0] else [""] * len(names))
         axes.grid(False)
         axes.spines["bottom"].set_visible(False)
     name = wording.problem_name(rows[0].problem.name)
     caption = f"As handed to the solver for {name}, in the order of the ranking."
+    if any(len(each) > 1 for each in sharers):
+        caption += " Models of one size share a bar."
     if _is_split(rows):
         caption += " Where a search was split, it is the largest cube's model."
     yield Plot("model-size", "Model size", caption, drawing.rendered(both[0]))

@@ -13,6 +13,8 @@ from queenkit.experiments.runner.job import Ending
 from queenkit.experiments.runner.records import Plan
 from queenkit.models.generate import FAMILIES
 
+BUSY_SHARE = 0.75
+
 HEADINGS = (
     *("rank", "backend", "solved", "verified", "PAR-2 s", "median s", "quartiles s"),
     *("seed spread", "within noise of"),
@@ -149,6 +151,12 @@ def cautions(results: Results, ranking: Ranking) -> Iterator[str]:
         yield "One seed on so few problems cannot rank anything: add seeds."
     if doubtful := [each.backend for each in ranking.standings if each.verified < each.solved]:
         yield f"Answers that could not be verified count as solved for {', '.join(doubtful)}."
+    on_the_wall = results.plan.clock == "wall" or Ending.TIMEOUT in (r.status for r in results.rows)
+    if on_the_wall and (share := _share_of_a_core(results)) < BUSY_SHARE:
+        yield (
+            f"The machine was busy: runs had {share:.0%} of a core. The time limit is on the wall "
+            "clock, so a quiet machine may solve more."
+        )
     described = (row.outcome.machine for row in results.rows if row.outcome.machine)
     if len({tuple(v for k, v in m.items() if k not in ("cores", "memory")) for m in described}) > 1:
         yield "The runs were made on different hardware or software, so times may not compare."
@@ -171,6 +179,13 @@ def machines(results: Results) -> list[str]:
             f"{plural(runs, 'run')} on {processor}, {cores} cores, {memory}, {system}; {versions}."
         )
     return sentences
+
+
+def _share_of_a_core(results: Results) -> float:
+    """By queenkit's own backends, which never sleep. 1 if they ran too briefly to tell."""
+    outcomes = [row.outcome for row in results.rows if row.record.trusted]
+    wall = sum(outcome.seconds or 0 for outcome in outcomes)
+    return sum(outcome.cpu_seconds or 0 for outcome in outcomes) / wall if wall > 1 else 1
 
 
 def _spans(numbers: list[int]) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import psutil
 
-import queenkit
 from queenkit import backends, models
 
 HARDWARE = ("processor", "cores", "memory", "system")
@@ -31,12 +30,16 @@ def software() -> dict[str, str]:
     for package in (models, backends):
         for source in sorted(Path(package.__path__[0]).rglob("*.py")):
             code.update(source.read_bytes())
-    own = f"{queenkit.__version__}+{code.hexdigest()[:8]}"
-    versions = {"queenkit": own, "python": platform.python_version()}
-    for library in LIBRARIES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[library] = metadata.version(library)
-    return versions
+    own = f"{_version('queenkit')}+{code.hexdigest()[:8]}"
+    libraries = {library: _version(library) for library in LIBRARIES}
+    return {"queenkit": own, "python": platform.python_version(), **libraries}
+
+
+def _version(package: str) -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return "unknown"
 
 
 @cache

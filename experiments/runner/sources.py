@@ -18,7 +18,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import queenkit
 from queenkit import backends, experiments, models
 from queenkit.backends.interface import Backend
 from queenkit.models.errors import InputError
@@ -104,7 +103,7 @@ def watch_files(tell: Callable[[str, str | None], None]) -> None:
     A file that it writes is no input, and is told with None.
     """
     installed = [sys.base_prefix + "/lib", *site.getsitepackages(), site.getusersitepackages()]
-    installed += [package.__path__[0] for package in (queenkit, models, backends, experiments)]
+    installed += [package.__path__[0] for package in (models, backends, experiments)]
     ignored = tuple(f"{os.path.realpath(each)}/" for each in (*installed, "/dev", "/proc", "/sys"))
     here, seen = Path.cwd(), set[str]()
 

@@ -80,6 +80,13 @@ def test_one_run_ranks_nothing(tmp_path):
     assert "add seeds" in next(wording.cautions(results, ranking))
 
 
+def test_a_timeout_on_a_busy_machine_gets_a_caution(tmp_path):
+    results, ranking = ranked(
+        tmp_path, {"a": lambda *_: Outcome("timeout", seconds=10, cpu_seconds=4)}
+    )
+    assert "runs had 40% of a core" in next(wording.cautions(results, ranking))
+
+
 def test_an_unfinished_study_is_ranked_on_the_runs_in_common(tmp_path):
     def lags(problem, seed):
         return takes(0.11)(problem, seed) if problem.n == 6 else None
