@@ -44,15 +44,16 @@ class Run(NamedTuple):
 
 def run(command, env=None):
     """Measure a whole process."""
-    child = subprocess.Popen(
-        map(str, command), stdout=subprocess.PIPE, env=os.environ | (env or {})
-    )
-    lines, end = 0, b""
-    while chunk := child.stdout.read(1 << 20):
-        lines, end = lines + chunk.count(b"\n"), (end + chunk)[-4000:]
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"failed: {shlex.join(map(str, command))}")
+    words, env = list(map(str, command)), os.environ | (env or {})
+    with tempfile.TemporaryFile("w+") as errors:
+        child = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, env=env)
+        lines, end = 0, b""
+        while chunk := child.stdout.read(1 << 20):
+            lines, end = lines + chunk.count(b"\n"), (end + chunk)[-4000:]
+        _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            errors.seek(0)
+            sys.exit(f"{shlex.join(words)} failed:\n{errors.read()}")
     megabytes = usage.ru_maxrss / 1e6 * (1 if sys.platform == "darwin" else 1024)
     return Run(usage.ru_utime + usage.ru_stime, megabytes, lines, end.decode())
 
@@ -83,7 +84,7 @@ def time_job(job, n):
     clock, work = JOBS[job]
     work(13)
     times = []
-    for _ in range(repeats(n)):
+    for _ in range(9 if clock is time.perf_counter else repeats(n)):
         plan_count.cache_clear()
         start = clock()
         assert work(n) == known_count(qk.Problem(n))
