@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
 
 import matplotlib.style
 from matplotlib.axes import Axes
@@ -106,8 +106,7 @@ def name_lines(axes: Axes, series: Sequence[Series]) -> None:
 
 def rendered(axes: Axes) -> dict[str, bytes]:
     """The figure in each format. The same results give the same bytes."""
-    figure = axes.get_figure(root=True)
-    assert figure
+    figure = cast(Figure, axes.figure)
     box = figure.get_tightbbox().padded(0.1)
     undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
     files = {}

@@ -1,10 +1,11 @@
 import runpy
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
-from helpers import ROOT, brute_force
+from helpers import QUEENKIT, ROOT, brute_force
 
 from queenkit.experiments.crosscheck import Digest
 from queenkit.experiments.runner import measure
@@ -76,6 +77,7 @@ def test_every_engine_gives_the_same_boards_and_is_measured(lab):
         assert {"processor", "python-sat", "queenkit"} <= outcome.machine.keys()
 
 
+@pytest.mark.slow
 def test_a_seed_changes_the_search_and_repeats_it(lab):
     backends = "[{name: a, backend: [sat, cpsat]}, {name: b, backend: [sat, cpsat]}]"
     rows = lab.run(problems=8, backends=backends, seeds="[none, 1, 2]")
@@ -191,3 +193,24 @@ def test_the_limits_hold_on_a_cluster(lab, cluster):
     assert [row.status for row in rows] == ["complete", "failed", "memory", "timeout", "complete"]
     assert [row.note for row in rows[::4]] == ["the same boards as bitmask"] * 2
     assert [worker.poll() for worker in cluster.workers] == [None, None]
+
+
+@pytest.mark.slow
+def test_a_run_on_a_cluster_ends_when_the_command_is_killed(lab, cluster):
+    lab.write("m.py", MODELS.replace("sleep(60)", "sleep(600)"))
+    lab.schedule(problems=5, backends=models("hangs"), time_limit=600)
+    arguments, noted = (
+        ["run", "study.yaml", "--cluster", cluster.address],
+        lab.folder / "helper.pid",
+    )
+    with subprocess.Popen([*QUEENKIT, *arguments], cwd=lab.folder) as command:
+        deadline = time.monotonic() + 100
+        while not (noted.exists() and noted.read_text()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        family = [p for w in cluster.workers for p in psutil.Process(w.pid).children(True)]
+        command.kill()
+    assert int(noted.read_text()) in [process.pid for process in family]
+    while family and time.monotonic() < deadline:
+        time.sleep(0.1)
+        family = [p for p in family if p.is_running() and p.status() != "zombie"]
+    assert not family
