@@ -3,9 +3,13 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from queenkit.backends.kernel.jit import Block, Ints, compiled, reads
+from queenkit.backends.kernel.jit import Block, compiled, reads
 from queenkit.models.problem import Problem
+
+Bits = NDArray[np.uint32]
+_CHUNK = 256  # boards checked side by side, in loops that LLVM turns into vector code
 
 
 def first_invalid(problem: Problem, block: Block) -> int | None:
@@ -19,9 +23,9 @@ def first_invalid(problem: Problem, block: Block) -> int | None:
 
 
 @lru_cache(maxsize=8)
-def _column_bits(problem: Problem) -> Ints:
+def _column_bits(problem: Problem) -> Bits:
     """For each row and each value of a byte: that column's bit, or 0 if no queen may be there."""
-    bits = np.zeros((problem.n, 256), np.int64)
+    bits = np.zeros((problem.n, 256), np.uint32)
     bits[:, : problem.n] = 1 << np.arange(problem.n)
     for row, col in problem.blocked:
         bits[row, col] = 0
@@ -30,19 +34,25 @@ def _column_bits(problem: Problem) -> Ints:
     return bits
 
 
-@compiled(reads(np.int64, 2), reads(np.uint8, 2))
-def _first_invalid(bits: Ints, block: Block) -> int:
+@compiled(reads(np.uint32, 2), reads(np.uint8, 2))
+def _first_invalid(bits: Bits, block: Block) -> int:
     n = block.shape[1]
-    for index in range(len(block)):
-        columns = rising = falling = clashes = 0
+    queens = np.empty(_CHUNK, np.uint32)
+    lines = np.empty((4, _CHUNK), np.uint32)
+    for start in range(0, len(block), _CHUNK):
+        boards = block[start : start + _CHUNK]
+        columns, rising, falling, clashes = lines[0], lines[1], lines[2], lines[3]
+        for i in range(_CHUNK):
+            columns[i] = rising[i] = falling[i] = clashes[i] = 0
         for row in range(n):
-            queen = bits[row, block[index, row]]
-            clashes |= queen & (rising | falling)
-            columns, rising, falling = (
-                columns | queen,
-                (rising | queen) >> 1,
-                (falling | queen) << 1,
-            )
-        if clashes or columns != (1 << n) - 1:
-            return index
+            for i in range(len(boards)):
+                queens[i] = bits[row, boards[i, row]]
+            for i in range(_CHUNK):
+                queen = queens[i]
+                clashes[i] |= queen & (rising[i] | falling[i])
+                columns[i] |= queen
+                rising[i], falling[i] = (rising[i] | queen) >> 1, (falling[i] | queen) << 1
+        for i in range(len(boards)):
+            if clashes[i] or columns[i] != (1 << n) - 1:
+                return start + i
     return -1

@@ -43,3 +43,11 @@ def test_every_swap_on_the_largest_board():
         board[a], board[b] = board[b], board[a]
         sound = all(len({col + s * row for row, col in enumerate(board)}) == 32 for s in (1, -1))
         assert (first_invalid(Problem(32), block(board)) is None) == sound
+
+
+@pytest.mark.parametrize("index", [0, 255, 256, 511, 599])
+def test_a_fault_anywhere_in_a_long_block(index):
+    boards = block(*[(1, 3, 0, 2)] * 600)
+    assert first_invalid(Problem(4), boards) is None
+    boards[index, 3] = 1
+    assert first_invalid(Problem(4), boards) == index
