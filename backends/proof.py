@@ -72,7 +72,7 @@ def write_certificate(
         count = _write_solutions(problem, solutions, draft / SOLUTIONS, stopped)
         _run(_Refutation(problem, draft, encoding, prover), stopped)
         manifest = {
-            "format": "queenkit certificate",
+            "format": "queenkit-certificate",
             "version": VERSION,
             "n": problem.n,
             "count": count,

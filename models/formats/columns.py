@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from queenkit.models.board import Board
 from queenkit.models.errors import InputError
@@ -23,6 +24,7 @@ _REMARK = re.compile(
              )""",
     re.VERBOSE,
 )
+_AS_SQUARES = 'list squares as in {"n": 8, "queens": [[4, 1]]}, or give a size and --queens'
 
 
 def numbers_in(text: str) -> list[str]:
@@ -51,6 +53,8 @@ def column_boards(
         base = _base(records(), partial)
     for line, columns in _lists(records()):
         n = len(columns)
+        if n == 2 and (partial or len(list(islice(_lists(records()), 3))) > 2):
+            raise at_line(line, f"two numbers are more likely a square than a board; {_AS_SQUARES}")
         queens = frozenset((row, col - base) for row, col in enumerate(columns) if col not in empty)
         if min(columns) < base or max(columns) >= n + base:
             for col in columns:
@@ -96,6 +100,8 @@ def _base(records: Iterable[Record], partial: bool) -> int:
 
 def _off_the_board(col: int, n: int, base: int | None) -> str:
     reason = f"column {col} is off the board: a list of length {n} is a board of size {n}"
+    if n <= 2:
+        return f"{reason}; {_AS_SQUARES}"
     if base is None:
         return reason
     return f"{reason}, with columns {base} to {n - 1 + base} (--base says where they count from)"

@@ -6,6 +6,7 @@ from queenkit.models.errors import SolverError
 from queenkit.models.formats.answers import parse_answer
 from queenkit.models.known import known_count
 from queenkit.models.problem import Problem, Solution
+from queenkit.models.symmetry import symmetries
 from queenkit.models.validate import fault
 from queenkit.models.words import counted
 
@@ -43,11 +44,18 @@ def decode(problem: Problem, text: str) -> Decoded:
         distinct[tuple(col for _, col in sorted(queens))] = None
     solutions = list(distinct)
     if claim.exhausted and not claim.cut_off:
-        if (known := known_count(problem)) not in (None, len(solutions)):
-            raise SolverError(
-                f"the answer claims {len(solutions):,} solutions in all for n={problem.n}, "
-                f"but the published count is {known:,}"
-            )
+        _check_total(problem, solutions)
         return Decoded(solutions, "complete")
     alone = len(claim.boards) == 1 and not claim.cut_off
     return Decoded(solutions, "satisfiable" if alone else "cut off")
+
+
+def _check_total(problem: Problem, solutions: list[Solution]) -> None:
+    """What can be held against a claim that these are all, without a search."""
+    claimed = f"the answer claims {counted(len(solutions), 'solution')} in all for n={problem.n}"
+    if (known := known_count(problem)) not in (None, len(solutions)):
+        raise SolverError(f"{claimed}, but the published count is {known:,}")
+    listed = set(solutions)
+    for symmetry in symmetries(problem)[1:]:
+        if not listed.issuperset(map(symmetry.of_solution, solutions)):
+            raise SolverError(f"{claimed}, but lacks a turn or reflection that is a solution too")

@@ -15,8 +15,10 @@ from queenkit.models.formats.records import END, Record
 from queenkit.models.formats.symbols import BLANK, EMPTY, RINGS, Star, interpret
 from queenkit.models.formats.text import at_line
 from queenkit.models.notation import file_name
+from queenkit.models.words import counted
 
 MAX_DRAWN_SIZE = 5_000
+MAX_ROW_LENGTH = 40 * MAX_DRAWN_SIZE  # characters; a longer line gets no close look
 
 _WORD = re.compile(r"(?<![^\W\d_])(?![qxo]++(?![^\W\d_]))[^\W\d_]{2}", re.IGNORECASE)
 _CAPTION = re.compile(  # titles with no word in them
@@ -30,9 +32,10 @@ _CAPTION = re.compile(  # titles with no word in them
 _RULE = re.compile(r"(?=.*?(?:=|\+-|-\+|\|\s?:?--|\+_))[-=+|:_\s]++")
 _STROKE = re.compile(r"\s*+(?:\|?(-)[-|]++|\|?(_)[_|]++)\s*+")
 _TRUTH = re.compile(r"\b(?:(true)|false)\b", re.IGNORECASE)
-_DECIMAL = re.compile(r"(?<![^\s,;])([01])\.0*+(?:[eE]\+00)?(?![^\s,;])")
+_DECIMAL = re.compile(r"(?<![^\s,;])([01])(?=[.eE])(?:\.0*+)?(?:[eE]\+?0++)?(?![^\s,;])")
 _LEFT_LABEL = re.compile(r"[\s|]*+([0-9]{1,9}+|[a-zA-Z])(?:[:)]|\.(?=\s\S{2}))? *+[,;\t]?")
 _RIGHT_LABEL = re.compile(r"[\s|]*+([0-9]{1,9}+) *+[,;\t]?")  # matched against the line reversed
+_TOO_WIDE = f"a drawn board may be at most {MAX_DRAWN_SIZE:,} squares wide"
 _WRAPPING = str.maketrans("", "", "\"'[]")
 
 
@@ -42,7 +45,12 @@ def drawn_boards(records: Iterable[Record], star: Star | None) -> Iterator[Board
     width = 0  # roughly; it saves a close look at every blank line of a double-spaced board
     title = 0  # the line of the last record that was not a row
     for record in records:
-        text = _plain(record.text)
+        if len(record.text) <= MAX_ROW_LENGTH:
+            text = _plain(record.text)
+        elif fen_ranks(record.text):
+            text = "FEN"
+        else:
+            raise at_line(record.line, f"it is too long for a row: {_TOO_WIDE}")
         if _RULE.fullmatch(text):
             continue
         if not text.strip() and text.count("\t") < 3:
@@ -64,6 +72,8 @@ def drawn_boards(records: Iterable[Record], star: Star | None) -> Iterator[Board
 
 def is_row(text: str) -> bool:
     """Whether a record is meant as a row: not a title, a line of column labels or FEN."""
+    if len(text) > MAX_ROW_LENGTH:
+        return False
     text = _plain(text)
     return not (
         text == END
@@ -80,7 +90,7 @@ def _plain(text: str) -> str:
         text = re.sub(r"\] ?\[|[\[\]]", "|", text)
     text = _TRUTH.sub(lambda word: "1" if word[1] else "0", text.translate(_WRAPPING))
     text = re.sub(r"(?i)^\s*+(?:row|rank)\s*+(?=[0-9])", "", text)
-    if "0." in text and "." not in (whole := _DECIMAL.sub(r"\1", text)):
+    if re.search("0[.eE]", text) and "." not in (whole := _DECIMAL.sub(r"\1", text)):
         return whole
     return text
 
@@ -120,9 +130,11 @@ def _boards(rows: list[Record], star: Star | None, gapped: bool, *titles: int) -
     n = Counter(len(row.text) for row in grid).most_common(1)[0][0]
     for line, cells in grid:
         if len(cells) != n:
-            raise at_line(line, f"this row has {len(cells)} squares, where others have {n}")
+            raise at_line(
+                line, f"this row has {counted(len(cells), 'square')}, where others have {n}"
+            )
     if n > MAX_DRAWN_SIZE:
-        raise at_line(grid[0].line, f"a drawn board may be at most {MAX_DRAWN_SIZE:,} squares wide")
+        raise at_line(grid[0].line, _TOO_WIDE)
     if len(grid) != n and (n < 4 or gapped or len(grid) % n):
         reason = f"a board is square, but this one is {n} wide and {len(grid)} high"
         for line in titles:

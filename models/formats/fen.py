@@ -42,6 +42,8 @@ def fen_board(record: Record) -> Board:
                 raise at_line(record.line, f"rank {n - row} has {piece!r}; only queens are read")
             col += integer(gap, record.line) if gap else 1
         widths.append(col)
+        if col != n and row >= 100:  # enough ranks to tell which width is the odd one
+            break
     if widths.count(n) < n:
         usual = Counter(widths).most_common(1)[0][0]
         row = next((row for row, width in enumerate(widths) if width != usual), 0)

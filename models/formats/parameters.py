@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from queenkit.models.errors import InputError
+from queenkit.models.formats.remarks import check_stated_base
 from queenkit.models.formats.statements import (
     MAX_SQUARES,
     Statement,
@@ -52,6 +53,8 @@ def parse_parameters(text: str, diagonals: int | None, base: int | None) -> Prob
         raise InputError("diagonals always count from 0; leave out --base")
     if base is None:
         base = _base(given, lists, n)
+        if any(lists.values()):
+            check_stated_base(text, base)
     squares = {name: [_square(pair, n, base) for pair in pairs] for name, pairs in lists.items()}
     queens = [square for name in QUEENS for square in squares.get(name, ())]
     blocked = [square for name in BLOCKED for square in squares.get(name, ())]

@@ -13,15 +13,9 @@ from queenkit.models.formats.drawings import drawn_boards, is_row
 from queenkit.models.formats.fen import fen_ranks
 from queenkit.models.formats.parameters import NAMES, no_diagonals, parse_parameters
 from queenkit.models.formats.records import Record, records, tidy
+from queenkit.models.formats.remarks import check_remarks
 from queenkit.models.formats.symbols import Star
-from queenkit.models.formats.text import (
-    MAX_ANSWER_BYTES,
-    Source,
-    at_line,
-    integer,
-    named,
-    read_text,
-)
+from queenkit.models.formats.text import MAX_ANSWER_BYTES, Source, integer, named, read_text
 from queenkit.models.problem import Problem, whole_number
 
 Base = Literal[0, 1]
@@ -39,7 +33,7 @@ _PARAMETERS = re.compile(
            )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_SIZE = re.compile(_START + r"n\s*+=\s*+([0-9]*+)[ \t]*+(;?)", re.MULTILINE | re.IGNORECASE)
+_SIZE = re.compile(_START + r"n\s*+=\s*+[0-9]*+[ \t]*+(;?)", re.MULTILINE | re.IGNORECASE)
 _OTHER_NAME = re.compile(r"^[ \t]*+(?!board\b|q\b|n\b)\w++\s*+=", re.MULTILINE | re.IGNORECASE)
 _MODEL = re.compile(r"^(?:[c%\\] queenkit export|p cnf|include \"|Subject To$)", re.MULTILINE)
 _REPORT = re.compile(r'(\s*+\{\s*+"solutions"\s*+:)([^"}]*+)')
@@ -85,9 +79,7 @@ def parse_problem(
     board, *others = islice(_boards(text, star, base, single=True), 2)
     if others:
         raise InputError("it holds several boards, and a problem is only one")
-    if (size := _SIZE.search(text)) and size[1] not in ("", str(board.n)):
-        line = text.count("\n", 0, size.start(1)) + 1
-        raise at_line(line, f"n is {integer(size[1], line)}, but the board has size {board.n}")
+    check_remarks(text, board)
     return Problem(board.n, board.queens, board.blocked)
 
 
@@ -127,7 +119,7 @@ def _is_parameters(text: str) -> bool:
         return True
     if not (size := _SIZE.search(text)):
         return False
-    if size[2] or _OTHER_NAME.search(text):
+    if size[1] or _OTHER_NAME.search(text):
         return True
     lines = (line.strip() for _, line in islice(records(text), _SAMPLE))
     return not any(

@@ -38,7 +38,8 @@ _TOKEN = re.compile(
     r"""[^\S\n]*+(?:
         (?P<number> [-+]?[0-9]++ (?:\.[0-9]++)? )
       | (?P<skip> \n\s*+ | %\*(?s:.*?)(?:\*%|\Z) | /\*(?s:.*?)(?:\*/|\Z)
-                | (?:[$%]|//|\#(?!const\b)|language\b).*+ | \Z )
+                | (?i:language[ \t]++essence) \S*+ (?:[ \t]++[0-9]\S*+)? | \#show\b[^.\n]*+\.?
+                | (?:[$%]|//|\#(?!const\b|include\b)).*+ | \Z )
       | (?P<word> \#?[^\W\d]\w*+ | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'? )
       | (?P<mark> \.\. | \[\| | \|\] | . )
     )""",
@@ -79,6 +80,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.tokens = _tokens(text)
         self.line, self.kind, self.token = next(self.tokens)
+        self.constants: dict[str, int] = {}  # as in: #const n=8. num(1..n).
 
     def statements(self) -> Iterator[Statement]:
         if self.accept("{"):
@@ -105,7 +107,10 @@ class _Parser:
         elif name == "#const":
             name = self.name()
             self.expect("=")
-            statement = Statement("facts", name, Value(line, [self.value()]))
+            self.constants[name] = self.number()
+            statement = Statement("facts", name, Value(line, [Value(line, self.constants[name])]))
+        elif name == "#include":
+            raise at_line(line, "#include is not followed; put all the facts in one file")
         elif self.token == "(":
             statement = Statement("facts", name, self.value())
         else:
@@ -121,7 +126,7 @@ class _Parser:
         line = self.line
         if depth > MAX_DEPTH:
             raise at_line(line, f"brackets nest deeper than the limit of {MAX_DEPTH}")
-        if self.kind == "number":
+        if self.kind == "number" or self.token in self.constants:
             first = self.number()
             return Value(line, range(first, self.number() + 1) if self.accept("..") else first)
         if self.kind == "word":
@@ -151,6 +156,8 @@ class _Parser:
         return items
 
     def number(self) -> int:
+        if self.token in self.constants:
+            return self.constants[self.take()]
         whole, _, fraction = self.token.partition(".")
         if self.kind != "number" or fraction.strip("0"):
             raise self.expected("a whole number")

@@ -99,11 +99,16 @@ def _all_attacked(squares: frozenset[Square], queens: frozenset[Square]) -> bool
 
 
 def _doubt_about_hashes(rows: list[Record], used: set[str], queens: int) -> str | None:
-    """Two ways of drawing with # that would read as a problem with no solutions."""
+    """Three ways of drawing with # that would read as a problem with no solutions."""
     if len(rows) < 4:
         return None
     if used <= QUEEN | BLOCKED and queens < len(rows):
         return "# is a blocked square, and this board has no other kind; write . for an empty one"
+    if queens < len(rows) and _chequered("".join(row.text for row in rows), len(rows), BLOCKED):
+        return (
+            "# is a blocked square, and here it seems to shade a chessboard; "
+            "write . for an empty square, or * with --star blocked"
+        )
     edges = [rows[0].text, rows[-1].text, *(row.text[0] + row.text[-1] for row in rows)]
     if set("".join(edges)) == BLOCKED:
         return "# is a blocked square, and here it seems to be a frame; take the frame away"

@@ -33,6 +33,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 def read_text(source: Source, limit: int = MAX_BYTES) -> str:
     """The text of a file, or of standard input for "-", with "\\n" for every line end."""
+    if not os.fspath(source):
+        raise InputError("the file name is empty")
     with named(source):
         data = _read_bytes(os.fspath(source), limit + 1)
         if len(data) > limit:
@@ -58,9 +60,7 @@ def named(source: Source) -> Iterator[None]:
         yield
     except InputError as error:
         path = os.fspath(source)
-        name = (
-            "standard input" if path == "-" else path if path and path.isprintable() else repr(path)
-        )
+        name = "standard input" if path == "-" else path if path.isprintable() else repr(path)
         raise InputError(f"{name}: {error}") from None
 
 

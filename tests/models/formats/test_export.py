@@ -158,6 +158,13 @@ def test_answers_that_cannot_stand(text, error, message):
         decode(Problem(4), text)
 
 
+def test_a_complete_answer_must_have_the_symmetry_of_its_problem():
+    text = "q = [2, 4, 1, 3];\n----------\n=========="
+    assert decode(Problem(4, blocked=[(0, 2)]), text).status == "complete"
+    with pytest.raises(SolverError, match="lacks a turn or reflection"):
+        decode(Problem(4, blocked=[(0, 0), (0, 3)]), text)
+
+
 WORDS = ["s SATISFIABLE", "s UNSATISFIABLE", "\n", "v ", "2 8 9 15 ", "0", "-", "9" * 5000, "q = ["]
 WORDS += ["2,4,1,3", "]", "-" * 10, "=" * 10, "Problem:", "End of output", "s mip 1 1 o ", "e o f"]
 

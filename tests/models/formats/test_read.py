@@ -44,6 +44,8 @@ DRAWINGS = [
     *(drawn("Q", "", between) for between in ",;\t"),
     drawn("1", "", ","),
     drawn("1.0", "0.0", ","),
+    drawn("1E+00", "0E+00", ","),
+    "0 1 0 x\nx 0 x 0\n1 x 0 x\n0 x 0 0",
     drawn("TRUE", "FALSE", ";"),
     drawn('"Q"', '""', ","),
     drawn("♛\ufe0f", "·", "\xa0"),
@@ -71,6 +73,12 @@ DRAWINGS = [
     "sep=;\nMy puzzle;;;\n;;;\n" + drawn("1", "0", ";"),
     *(f"{title}\n{drawn()}" for title in ["4", "1850", "4x4", "n = 4", "N=4", "#1", "# two"]),
     *(f"{title}\n{drawn('1', '0', ' ')}" for title in ["4", "n = 4", "25/12/2026", "(draft)"]),
+    *(f"{drawn()}{remark}" for remark in ["Queens on b4 and a2", "Qb4, Qa2", "queens (1,2) (3,1)"]),
+    *(
+        f"{title}\n{drawn()}"
+        for title in ["4-queens, exercise a1", "queens v2", "size: 4", "Board 1 is open"]
+    ),
+    drawn() + "Q = queen, . = empty, # = blocked. Is d3 free?",
     "Puzzle\n----\n" + drawn() + "Find the rest.",
     "```text\n" + drawn() + "```",
     "⬜♛⬜⬛\n⬛⬜⬛⬜\n♛⬛⬜⬛\n⬛⬜⬛⬜",
@@ -112,6 +120,8 @@ def test_ways_to_write_two_queens(text):
         "num(1). num(2).\nnum(4). num(3). block(1,2). block(3,4). % done",
         "%* a\nb *% num(1..4). block(1,2).block(3,4).",
         "#const n=4.\nblock(1,2). block(3,4).",
+        "#const n=4. num(1..n). #show queen/2. block(1,2). block(3,n).",
+        "language Essence 1.3 letting n be 4 letting blocks be [[1,2],[3,4]] $ 1-based",
         "/* walls */ n = 4; m = 2; row = [1, 3]; col = [2, 4]",
         "n = 4; blocks = [| 1, 2 | 3, 4 |];",
         '{"name": "walls", "n": 4.0, "blocks": [[0, 1], [2, "3"],],}',
@@ -161,6 +171,7 @@ def test_options_settle_ambiguities():
     assert parse_problem("letting n = 4 letting init = [[1,2],[3,1]]", base=1) == TWO
     assert parse_problem("letting n = 4 letting blocks = [[0,1],[2,3]]", base=0) == WALLS
     assert parse_problem("2 0 1 0", base=1) == TWO
+    assert parse_problem("letting n = 4 letting blocks = [[1,2],[3,4]] $ 0-based", base=1) == WALLS
 
 
 FAULTS = [
@@ -214,6 +225,23 @@ FAULTS = [
     ("board(5). num(1..4).", "num makes the size 4, but board makes it 5"),
     ("board(4). block(1,2)", "cut off"),
     ("0;NaN;0\n0;0;0\n0;0;0", "line 1 does not look like a row"),
+    ('num(1..4). #include "walls.lp".', "#include is not followed"),
+    (".Q.#\n#.#.\nQ#.#\n#.#.", "shade a chessboard"),
+    ("row,col\n0,1", "line 2: two numbers are more likely a square"),
+    ("[(0,1), (1,3), (2,0), (3,2)]", "list squares as in"),
+    # Remarks that contradict what was read
+    (drawn() + "blocked: a1", "line 5: .*names squares that the board does not show"),
+    (drawn() + "Queens on b4 and a2, and b4 is blocked: a2", "line 5: .*names squares"),
+    (drawn() + "D1 is forbidden", "line 5: .*names squares"),
+    (drawn() + "blocked: 3, 7", "line 5: .*names squares"),
+    ("queens: b4, d3\n" + drawn(), "line 1: .*names squares"),
+    ("c3, d1\n" + drawn(), "line 1: .*names squares"),
+    ("# walls at (2,2) and (3,3)\n" + drawn(), "line 1: .*names squares"),
+    ("1Q2/4/Q3/4\nblocked: a1", "line 2: .*names squares"),
+    ("1 3 0 2\nblocked: a1", "line 2: .*names squares"),
+    *((f"{size}\n{drawn()}", "n is 8, but") for size in ["8x8", "size 8", "n: 8"]),
+    ("1 = blocked\n" + drawn("1", "0"), "line 1: this key gives '1' another meaning"),
+    ("letting n = 4\nletting blocks = [[1,1]] $ 0-based", "line 2: a comment says.*--base"),
     ("p cnf 1 1\n1 0", "a model for a solver"),
     ("", "empty"),
     ("Dear reader,\nthere is no board here.", "no board or problem"),
@@ -226,6 +254,7 @@ FAULTS = [
     ("9" * 5000 + "Q/Q", "too large"),
     ("letting blocks = " + "[" * 10_000, "nest deeper"),
     ("[" * 10_000, "nest deeper"),
+    ("0. " * 100_000, "line 1: it is too long for a row"),
     ("\n" * 200_000 + "Q", "at most 100,000 lines"),
 ]
 
@@ -284,6 +313,12 @@ def test_illegal_boards_are_read_as_they_stand(tmp_path):
     assert [board.n for board in boards(tmp_path, "Q\n\n" + drawn())] == [1, 4]
 
 
+def test_a_list_of_squares_is_not_judged_as_small_boards(tmp_path):
+    (path := tmp_path / "squares").write_text("[(0, 1), (1, 3), (2, 0), (3, 2)]")
+    with pytest.raises(InputError, match="more likely a square"):
+        next(read_boards(path))
+
+
 def test_one_list_settles_the_base_of_all(tmp_path):
     assert boards(tmp_path, "1 2 3 1\n2413")[0].queens == {(0, 0), (1, 1), (2, 2), (3, 0)}
     with pytest.raises(InputError, match=r"boards: line 2: column 0 is off the board.*--base"):
@@ -311,6 +346,11 @@ def test_a_million_columns_on_one_line(tmp_path):
     (board,) = boards(tmp_path, json.dumps([2 * row % n for row in range(n)]))
     assert (board.n, len(board.queens)) == (n, n)
     assert (n - 1, n - 2) in board.queens
+
+
+def test_an_empty_file_name():
+    with pytest.raises(InputError, match=r"^the file name is empty$"):
+        read_problem("")
 
 
 def test_standard_input(monkeypatch):
