@@ -37,7 +37,8 @@ class Supply:
         self.top += 1
         return self.top
 
-    __next__ = __call__
+    __next__ = _next = __call__
+    _occupied = ()  # with `_next` and `top`, what PySAT's CardEnc asks of its `vpool`
 
     def __iter__(self) -> Iterator[int]:
         return self
@@ -66,6 +67,8 @@ class Encoder:
         helpers = {abs(x) for clause in clauses for x in clause} - set(map(abs, literals))
         if self.style in ("top", "next"):
             said = split_top(returned)[1]
+            if said == len(helpers):  # how many it took, and not where it stopped
+                said = None
             said = None if said is None else said - (self.style == "next")
             self.supply.top = max([before, *helpers]) if said is None else max(before, said)
         if self.style == "alone":
@@ -121,6 +124,9 @@ def _trial(function: Function, second: object) -> set[int] | None:
 
 
 def _clauses(returned: object) -> list[Any]:
+    match returned:
+        case tuple([list(clauses), list(new)]) if not any(isinstance(c, int) for c in clauses):
+            returned = clauses if all(isinstance(v, int) for v in new) else returned  # clauses, new
     try:
         return as_list(returned)
     except SolverError as error:

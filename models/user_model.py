@@ -39,7 +39,7 @@ _NAME = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[\w.]+))?", re.IGNORECASE 
 # LeetCode supplies these modules and their contents, so its submissions leave the imports out.
 _LEETCODE = ("bisect", "collections", "copy", "functools", "heapq", "itertools", "math", "sys")
 _TYPES = ("Any", "Dict", "Iterable", "Iterator", "List", "Optional", "Set", "Tuple")
-_CELLS = {"Q": "Q", ".": ".", 1: "Q", 0: "."}
+_CELLS = dict.fromkeys([*"Qq♛♕1", 1], "Q") | dict.fromkeys([*"._-·0", 0], ".")
 
 
 class WrongSizeError(SolverError):
@@ -210,29 +210,41 @@ def holds_boards(items: list[Any]) -> bool | None:
     if not all(isinstance(number, Integral) for number in numbers):
         return False
     lengths, largest = {len(item) for item in items}, max(map(abs, numbers), default=0)
-    if largest <= 1 and lengths <= {0, 1}:
+    if largest <= 1 and lengths <= {0, 1, 2}:
         return None
     return largest <= max(lengths) and (min(numbers) >= 0 or min(lengths) > 2)
 
 
-def first_column(boards: list[Any], n: int) -> int:
-    """1 if these are lists of columns that hold an n and never a 0; otherwise 0."""
-    columns = {cell for board in boards for cell in _rows(board) if isinstance(cell, Integral)}
-    return int(n in columns and 0 not in columns)
+def first_column(boards: list[Any], n: int, pairs: bool | None = None) -> int:
+    """1 if these are lists of columns, or of squares, that hold an n and never a 0; otherwise 0."""
+    rows = [row for board in boards for row in _rows(board)]
+    numbers = {row for row in rows if isinstance(row, Integral)}
+    numbers |= {number for row in rows if _is_square(row, n, pairs) for number in row}
+    return int(n in numbers and 0 not in numbers)
 
 
-def read_board(board: object, n: int, base: int | None = None) -> Placement:
-    """Rows of Q and full stops or of 1 and 0, each row's column, or (row, column) pairs."""
+def holds_pairs(board: object, n: int) -> bool:
+    """Whether the board is a list of (row, column) pairs. At n=2 it cannot be told for sure."""
+    return all(_is_square(row, n, None) for row in _rows(board))
+
+
+def read_board(
+    board: object, n: int, base: int | None = None, pairs: bool | None = None
+) -> Placement:
+    """Rows of Q and full stops or of 1 and 0, each row's column, or (row, column) pairs.
+
+    At n=2 a pair of numbers may be a row of the grid too: `pairs` says whether it is a square.
+    """
     rows = _rows(board)
+    base = first_column([rows], n, pairs) if base is None else base
     if all(isinstance(row, Integral) for row in rows):
         if len(rows) != n:
             raise WrongSizeError(f"the board {board!r:.80} has not one column for each of {n} rows")
-        base = first_column([rows], n) if base is None else base
         return tuple([int(column) - base for column in rows])
-    if all(_is_square(row, n) for row in rows):
-        return as_placement({(int(row), int(column)) for row, column in rows}, n)
+    if all(_is_square(row, n, pairs) for row in rows):
+        return as_placement({(int(row) - base, int(column) - base) for row, column in rows}, n)
     try:
-        lines = [[_CELLS[cell] for cell in row] for row in rows]
+        lines = [[_CELLS[cell] for cell in _unspaced(row, n)] for row in rows]
     except (KeyError, TypeError):
         raise SolverError(f"a board's rows must hold 'Q' and '.', not {board!r:.80}") from None
     if len(lines) != n or any(len(line) != n for line in lines):
@@ -246,11 +258,15 @@ def _rows(board: object) -> list[Any]:
     return list(board.items() if isinstance(board, Mapping) else board)
 
 
-def _is_square(row: object, n: int) -> bool:
-    """At n=2 a pair of numbers may be a row of the grid too; there only a tuple is a square."""
-    if not isinstance(row, tuple if n == 2 else tuple | list):
+def _unspaced(row: Any, n: int) -> Any:
+    return row.replace(" ", "") if isinstance(row, str) and len(row) > n else row
+
+
+def _is_square(row: Any, n: int, pairs: bool | None) -> bool:
+    if n == 2 and not (isinstance(row, tuple) if pairs is None else pairs):
         return False
-    return len(row) == 2 and all(isinstance(number, Integral) for number in row)
+    is_pair = isinstance(row, tuple | list) and len(row) == 2
+    return is_pair and all(isinstance(number, Integral) for number in row)
 
 
 def read_clause(clause: Any) -> list[int]:
@@ -259,7 +275,10 @@ def read_clause(clause: Any) -> list[int]:
     except TypeError:
         raise SolverError(f"a clause must be a list of whole numbers, not {clause!r:.80}") from None
     if 0 in literals:
-        raise SolverError(f"the clause {literals!r:.80} holds 0; variables are numbered from 1")
+        raise SolverError(
+            f"the clause {literals!r:.80} holds 0; variables are numbered from 1, "
+            "and a clause needs no 0 at its end"
+        )
     if max(map(abs, literals), default=0) > MAX_VARIABLE:
         raise SolverError(f"the clause {literals!r:.80} has a variable past {MAX_VARIABLE:,}")
     return literals

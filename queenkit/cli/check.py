@@ -54,7 +54,7 @@ def command(
 ) -> int:
     """Check a CP-SAT model, a CNF or a LeetCode solution, and show on a board what is wrong.
 
-    The time limit is for each size: 5 seconds unless given, and 120 past n=8.
+    The time limit is CPU time for each size: 5 seconds unless given, and 120 past n=8.
 
     The code runs in a child process with limits on time and memory. That is no sandbox.
     """

@@ -32,8 +32,8 @@ def check(
     """Compare a model's boards with the reference's, for n = 1 to `max_n`.
 
     `model` is a path, "FILE.py:FUNCTION", a function, or a LeetCode `Solution` class. It runs in
-    a child process, with `time_limit` seconds for each size; that is no sandbox. `at_most_one`
-    says that it is an encoding, f(literals, fresh), where its names do not.
+    a child process, with `time_limit` seconds of CPU for each size; that is no sandbox.
+    `at_most_one` says that it is an encoding, f(literals, fresh), where its names do not.
 
     The report is true only if its verdict is "correct". A fault in the model never raises.
     """

@@ -67,9 +67,17 @@ class Answers:
         if self.shape == "cnf":
             formula = user_model.read_formula(answer.returned, answer.items, n)
             return Clauses(formula, n, self.submission, lambda: self.submission.load()(n))
-        listed = Listed(answer.items, n)
+        listed = Listed(answer.items, n, self._lists_pairs() if n == 2 and answer.items else None)
         self.counts_from_one |= n > 1 and listed.base == 1
         return listed
+
+    def _lists_pairs(self) -> bool | None:
+        """At n=2, [[0, 1], [1, 0]] may be a grid or two squares. The other sizes tell which."""
+        for n in TELLING_SIZES:
+            if n != 2 and (answer := self._peek(n)) and answer.items:
+                with suppress(Exception):
+                    return user_model.holds_pairs(answer.items[0], n)
+        return None
 
     def _answer(self, n: int) -> Answer:
         if n not in self._answers:

@@ -66,12 +66,12 @@ class Census:
 
 
 def take_census(model: Model, n: int, up_to_symmetry: bool, seconds: float = math.inf) -> Census:
-    """Once there must be extra boards, counting them may take no more than `seconds`."""
-    solutions, deadline = reference(n), time.monotonic() + seconds
+    """Once there must be extra boards, counting them may take at most `seconds` of CPU."""
+    solutions, deadline = reference(n), time.process_time() + seconds
 
     def enough(found: int) -> bool:
         surplus = found - len(solutions)
-        return surplus >= MOST_EXTRA or (surplus > FEW_EXTRA and time.monotonic() > deadline)
+        return surplus >= MOST_EXTRA or (surplus > FEW_EXTRA and time.process_time() > deadline)
 
     seen, complete = model.boards(enough)
     kept = frozenset(s for s in solutions if s in seen or (not complete and model.allows(s)))

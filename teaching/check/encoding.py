@@ -10,6 +10,7 @@ from queenkit.models.at_most_one import ENCODINGS, Clause
 from queenkit.models.user_encoding import Encoded, Encoder, style_of
 from queenkit.models.user_model import Function
 from queenkit.models.words import counted
+from queenkit.teaching.check.census import MOST_EXTRA
 from queenkit.teaching.check.clauses import clause_lines, rejecting, renumbered, solver_for
 from queenkit.teaching.check.confine import Send, Step
 from queenkit.teaching.check.failure import failure
@@ -19,7 +20,11 @@ from queenkit.teaching.propagation import Propagator
 
 MOST_LITERALS = 20  # past the sizes at which the usual encodings fold or need another bit
 TAKEN = 64  # the variables of the formula around it, as if for the squares of a chessboard
-MOST_EXTRA = 10_000
+
+_HOW_TO_ASK = (
+    "The second argument supplies new variables: call it, as in fresh(). For a number in its "
+    "place, name it top (the highest variable in use) or next_var (the first free one)."
+)
 
 
 class Fault(NamedTuple):
@@ -52,7 +57,8 @@ def audit(function: Function, submission: Submission, send: Send) -> Report:
             sizes[k] = "correct"
     except BaseException as error:
         report = failure(submission, error, k)
-        return replace(report, shape="at-most-one", sizes={**sizes, k: "error"})
+        notes = (_HOW_TO_ASK,) if "Supply" in report.message else ()
+        return replace(report, shape="at-most-one", notes=notes, sizes={**sizes, k: "error"})
     strong = "Unit propagation is complete: one true literal makes every other false."
     return Report(
         submission.name,

@@ -11,8 +11,8 @@ from queenkit.teaching.check.report import Cause
 
 
 class Listed:
-    def __init__(self, items: list[Any], n: int) -> None:
-        self.base = first_column(items, n)
+    def __init__(self, items: list[Any], n: int, pairs: bool | None = None) -> None:
+        self.base, self.pairs = first_column(items, n, pairs), pairs
         self.found = [self._read(item, n) for item in items]
         # `answers.append(board)`, with no copy
         self.one_object = len(items) > 1 and all(item is items[0] for item in items)
@@ -32,6 +32,6 @@ class Listed:
 
     def _read(self, item: Iterable[Any], n: int) -> Found:
         try:
-            return read_board(item, n, self.base)
+            return read_board(item, n, self.base, self.pairs)
         except WrongSizeError as error:
             return Misfit(str(error), hash(repr(item)))

@@ -47,9 +47,9 @@ class Rule(NamedTuple):
 
 def patterns(censuses: list[Census], returned: bool) -> Iterator[Pattern]:
     """`returned`: the boards were listed by a function, and not allowed by a model."""
-    if not returned and any(frozenset() in census.extra for census in censuses):
-        yield Pattern("no-queen-required", "Nothing demands a queen, so the empty board passes.")
     whole = [census for census in censuses if census.complete]
+    if not returned and len(whole) > 1 and all(frozenset() in census.extra for census in whole):
+        yield Pattern("no-queen-required", "Nothing demands a queen, so the empty board passes.")
     if not whole or whole[-1].n < TELLING_SIZE:
         return
     sizes = [census.n for census in whole]
@@ -177,7 +177,7 @@ def _lost(censuses: list[Census]) -> Pattern | None:
     """For a model that gives only solutions, but not all of them."""
     solvable = [census for census in censuses if census.n > 3]
     if not any(census.kept for census in solvable):
-        return Pattern("no-boards", "From n=4 on, it has no board at all.")
+        return Pattern("no-boards", "It has no board at any size tried from n=4.")
     if all(len(census.kept) == 1 for census in solvable):
         return Pattern("first-only", "There is one solution of each size, where all are wanted.")
     for way, reflection in _REFLECTIONS.items():

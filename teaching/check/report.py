@@ -11,7 +11,7 @@ from queenkit.models.board import Board
 from queenkit.models.problem import Square
 from queenkit.models.words import listed
 
-FORMAT = 1  # of the JSON
+VERSION = 1  # of the JSON
 MOST_CAUSES = 8  # in the text; the JSON has them all
 
 Verdict = Literal["correct", "wrong", "duplicates", "error", "timeout"]
@@ -98,7 +98,7 @@ class Report:
     def as_json(self) -> dict[str, Any]:
         plain = "name", "verdict", "n", "extra", "missing", "duplicates", "exact", "message"
         return {
-            "format": FORMAT,
+            "version": VERSION,
             **{name: getattr(self, name) for name in plain},
             "shape": self.shape,
             "line": self.place and self.place.line,

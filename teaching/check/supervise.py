@@ -5,10 +5,12 @@ import re
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+import psutil
 
 from queenkit.backends.interface import Stopped
 from queenkit.backends.pools import Done, Link
@@ -21,6 +23,7 @@ from queenkit.teaching.check.report import Cause, Report
 from queenkit.teaching.check.submission import Options, Submission, is_a_name
 
 IMPORT_SECONDS = 120.0  # starting Python and importing a solver are not the student's time
+PATIENCE = 10  # the limit is on CPU time; code that only waits gets so many times that
 
 _UNFINISHED = {
     "importing": "the checker did not start",
@@ -50,6 +53,8 @@ def supervise(
 
 def existing_file(name: str) -> str:
     """The FILE.py of FILE.py[:FUNCTION], which must be there."""
+    if not name:
+        raise InputError("the file name is empty")
     if os.path.isdir(name):  # noqa: PTH112 (Path's raises for a name that is too long)
         raise InputError(f"{name} is a folder; check each file in it, or use queenkit check")
     path = split_name(name)[0]
@@ -80,8 +85,8 @@ def _run(submission: Submission, options: Options, stopped: Stopped) -> Report:
                         watch.hear(message)
                     if stopped():
                         raise IncompleteError("the check was stopped")
-                    if watch.overdue():
-                        return watch.timed_out()
+                    if limit := watch.overdue():
+                        return watch.timed_out(limit)
         except SolverError as error:
             return watch.died(str(error))
     return watch.died("it gave no verdict")
@@ -90,6 +95,7 @@ def _run(submission: Submission, options: Options, stopped: Stopped) -> Report:
 def _in_child(submission: Submission, options: Options, folder: str, link: Link) -> Report:
     from queenkit.teaching.check.examine import examine
 
+    link.send(os.getpid())
     with confined(submission, folder, link.send) as send:
         return examine(submission, options, send)
 
@@ -101,15 +107,20 @@ class _Watch:
         self.submission, self.options = submission, options
         self.found: Report | None = None
         self.pulse = Pulse(None, "")
+        self.child: psutil.Process | None = None
         self.hear(Step("importing"))
 
-    def hear(self, message: Step | Pulse | Report) -> None:
-        if isinstance(message, Report):
+    def hear(self, message: int | Step | Pulse | Report) -> None:
+        if isinstance(message, int):
+            with suppress(psutil.Error):
+                self.child = psutil.Process(message)
+        elif isinstance(message, Report):
             self.found = message
         elif isinstance(message, Pulse):
             self.pulse = message
         else:
             self.step, self.started = message, time.monotonic()
+            self.cpu_before = self._cpu()
             self.pulse = self.pulse._replace(line=None)
 
     @property
@@ -117,14 +128,26 @@ class _Watch:
         importing = self.step.doing == "importing"
         return IMPORT_SECONDS if importing else self.options.seconds(self.step.n or 1)
 
-    def overdue(self) -> bool:
-        return time.monotonic() - self.started > self.seconds
+    def overdue(self) -> float | None:
+        """The limit that has passed, if one has. Waiting for a core on a busy machine is free,
+        and so is the use of several."""
+        waited = time.monotonic() - self.started
+        if waited <= self.seconds:
+            return None
+        if self.step.doing == "importing" or self._cpu() - self.cpu_before > self.seconds:
+            return self.seconds
+        return PATIENCE * self.seconds if waited > PATIENCE * self.seconds else None
+
+    def _cpu(self) -> float:
+        with suppress(psutil.Error):
+            return sum(self.child.cpu_times()[:4]) if self.child else 0.0
+        return 0.0
 
     def finished(self, report: Report) -> Report:
         return replace(report, output=self.pulse.output)
 
-    def timed_out(self) -> Report:
-        message = f"{_UNFINISHED[self.step.doing]} within {self.seconds:g} s"
+    def timed_out(self, seconds: float) -> Report:
+        message = f"{_UNFINISHED[self.step.doing]} within {seconds:g} s"
         advice = "Look for a loop that never ends. If it is only slow, raise the time limit."
         notes = (MAIN_GUARD if self.step.doing == "loading" else advice,)
         return self._cut_short(Report(self.submission.name, "timeout", message, notes=notes))

@@ -67,7 +67,7 @@ def assert_error(report, n, line, words):
 
 def test_an_endless_loop_is_stopped_at_its_line(saved):
     source = right("while n == 4: print('looping' * 99)")
-    report = check(saved(source), time_limit=2)
+    report = check(saved(source), time_limit=1)
     assert (report.verdict, report.n, report.place.line) == ("timeout", 4, 4)
     assert report.output.startswith("looping")
     assert len(report.output) <= 2000
@@ -85,7 +85,13 @@ def test_an_endless_loop_is_stopped_at_its_line(saved):
     ],
 )
 def test_other_ways_never_to_return(saved, source):
-    assert check(saved(source), time_limit=1).verdict == "timeout"
+    assert check(saved(source), time_limit=0.5).verdict == "timeout"
+
+
+@pytest.mark.slow
+def test_time_spent_off_the_processor_is_not_charged(saved):
+    """As when the machine is busy with other submissions."""
+    assert check(saved(right("import time; time.sleep(1.5 * (n == 2))")), max_n=4, time_limit=1)
 
 
 @pytest.mark.slow
@@ -128,6 +134,7 @@ def test_output_and_files_stay_in_the_child(saved, capfd, monkeypatch, tmp_path)
     ("model", "keywords", "words"),
     [
         ("absent.py", {}, "no such file"),
+        ("", {}, "file name is empty"),
         ("notes.txt", {}, "FILE.py"),
         (".", {}, "folder"),
         (8, {}, "not 8"),

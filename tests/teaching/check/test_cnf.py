@@ -102,3 +102,27 @@ def test_counting_extra_boards_gives_way_to_the_time_limit(examined):
     report = examined(cnf(returned="cnf if n < 6 else [[-2], [36, -36]]"), time_limit=1e-9)
     assert (report.verdict, report.n, report.exact, report.missing) == ("wrong", 6, False, 1)
     assert census.FEW_EXTRA < report.extra < 2 * census.FEW_EXTRA
+
+
+PAIRS = """
+from itertools import combinations
+
+def queens(n):
+    clauses = [[r * n + c + 1 for c in range(n)] for r in range({rows})]
+    for x, y in combinations(range(n * n), 2):
+        (a, b), (c, d) = divmod(x, n), divmod(y, n)
+        if a == c or b == d or abs(a - c) == abs(b - d):
+            clauses.append([-x - 1, -y - 1])
+    return [clause + {end} for clause in clauses]
+"""
+
+
+def test_an_empty_board_at_one_size_is_no_pattern(examined):
+    report = examined(PAIRS.format(rows="n - 1", end=[]))
+    assert [pattern.name for pattern in report.patterns] == ["row-may-be-empty"]
+
+
+def test_clauses_that_end_in_zero_are_not_taken_for_boards(examined):
+    report = examined(PAIRS.format(rows="n", end=[0]))
+    assert report.verdict == "error"
+    assert "no 0 at its end" in report.message

@@ -51,6 +51,8 @@ def test_our_own_encodings_pass(examined, name):
         sequential("top", "range(top + 1, top + len(lits))", "clauses, top + len(flags)"),
         sequential("next_var", "range(next_var, next_var + len(lits) - 1)"),
         sequential("k", "range(k, k + len(lits) - 1)", "k + len(flags), clauses"),
+        sequential("start", "list(range(start, start + len(lits) - 1))", "clauses, flags"),
+        sequential("first", "range(first, first + len(lits) - 1)", "clauses, len(flags)"),
         sequential("k", "range(k + 1, k + len(lits))", "clauses, k + len(flags)"),
         sequential("", "[next(new) for _ in lits[1:]]", top="new = iter(range(1000, 9999))"),
     ],
@@ -127,3 +129,19 @@ def test_the_flag_picks_the_encoding_whatever_its_names(examined):
 def test_an_exception_has_its_size_and_line(examined):
     report = examined(sequential(flags="[fresh() for _ in lits]"))
     assert (report.verdict, report.n, report.place.line) == ("error", 1, 7)
+
+
+def test_the_supply_serves_as_a_pool_for_pysat(examined):
+    source = """
+    from pysat.card import CardEnc
+
+    def amo(lits, vpool):
+        return CardEnc.atmost(lits, vpool=vpool)
+    """
+    assert examined(source).verdict == "correct"
+
+
+def test_a_misused_supply_gets_advice(examined):
+    report = examined(sequential("counter", "[counter[0] for _ in lits[1:]]"))
+    assert report.verdict == "error"
+    assert "call it, as in fresh()" in report.notes[0]

@@ -194,3 +194,24 @@ def test_chance_is_not_taken_for_state(examined):
 
 def test_a_board_appended_without_a_copy(examined):
     assert names(examined(backtracker(board="board"))) == ["shared-board"]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        "[[r, c] for r, c in enumerate(q)]",
+        "[(r + 1, c + 1) for r, c in enumerate(q)]",
+        "[tuple(int(j == c) for j in range(n)) for c in q]",
+        "[' '.join('-q'[j == c] for j in range(n)) for c in q]",
+        "[''.join('01'[j == c] for j in range(n)) for c in q]",
+    ],
+)
+def test_the_form_of_a_board_changes_no_finding(examined, board):
+    def findings(source):
+        report = examined(source, max_n=5)
+        return report.verdict, report.n, report.extra, report.missing, report.patterns
+
+    for clash in (ATTACK, "x == y", "abs(x - y) == b - a"):
+        plain = by_rule(clash)
+        reformed = plain.rpartition("return")[0] + f"return [{board} for q in boards]"
+        assert findings(reformed) == findings(plain)
