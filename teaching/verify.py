@@ -31,6 +31,11 @@ class Verifier:
         """The number of different solutions."""
         return len(self._first)
 
+    @property
+    def valid(self) -> bool:
+        """Whether every board was a solution, and none came twice."""
+        return self.distinct == self.boards
+
     def judge(self, board: Board) -> Fault | int | None:
         """Its fault; or the number, from 1, of the board that it repeats; or None if it is new."""
         self.boards += 1

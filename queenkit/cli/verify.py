@@ -45,9 +45,9 @@ def command(
     ] = None,
     as_json: JsonOption = False,
 ) -> int:
-    """Say whether boards are solutions, and if not, why. Repeated solutions are pointed out.
+    """Say whether boards are solutions, and if not, why.
 
-    The exit status is 1 if any board is no solution.
+    The exit status is 1 if any board is no solution, or repeats another.
     """
     if [*sources, problem].count("-") > 1:
         raise InputError("standard input can be read only once")
@@ -73,13 +73,13 @@ def command(
         totals = {
             name: getattr(verifier, name) for name in ("boards", "faults", "repeats", "distinct")
         }
-        print_json({"version": 1, "valid": not verifier.faults, **totals, "findings": findings})
+        print_json({"version": 1, "valid": verifier.valid, **totals, "findings": findings})
     else:
         print(_summary(verifier))
     sys.stdout.flush()
     if verifier.faults > MAX_DRAWINGS and not as_json:
         note(f"Only the first {MAX_DRAWINGS} faulty boards are drawn.", style="dim")
-    return Exit.FAULT if verifier.faults else Exit.DONE
+    return Exit.DONE if verifier.valid else Exit.FAULT
 
 
 def _problem(source: str, options: BoardOptions) -> Problem:
@@ -129,7 +129,7 @@ def _json(finding: Fault | int) -> dict[str, Any]:
 def _summary(verifier: Verifier) -> str:
     if verifier.boards == 1:
         return f"The board is {'no' if verifier.faults else 'a'} solution."
-    if verifier.distinct == verifier.boards:
+    if verifier.valid:
         return f"All {verifier.boards:,} boards are solutions, and none is repeated."
     return (
         f"{verifier.boards:,} boards: {counted(verifier.distinct, 'different solution')}, "

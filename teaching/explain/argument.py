@@ -5,9 +5,11 @@ to drop each step that nothing rests on. The result is short, but not known to b
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from queenkit.models.problem import Square
+from queenkit.models.problem import Problem, Square
 from queenkit.teaching.explain.position import (
     Line,
     Position,
@@ -45,14 +47,25 @@ class Deduction(NamedTuple):
     after: Position
 
 
-def short_argument(position: Position) -> Argument | None:
+def short_argument(position: Position) -> Refutation | None:
     """An argument of at most MAX_STEPS steps, if one is found. The queens must not clash."""
     best, most, search = None, MAX_STEPS, _Search()
     for depth in range(MAX_DEPTH + 1):
         for ruling_out in (False, True):
             if found := search.refute(position, depth, most, ruling_out):
-                best, most = found.steps, length(found.steps) - 1
+                best, most = found, length(found.steps) - 1
     return best
+
+
+def queens_used(problem: Problem, refutation: Refutation) -> frozenset[Square]:
+    """A minimal set of the placed queens that attack all that the argument takes as attacked."""
+    bare = Position.of(Problem(problem.n, blocked=problem.blocked))
+    closed = {queen: bare.reach(queen) & refutation.needs for queen in sorted(problem.queens)}
+    for queen in list(closed):
+        others = reduce(or_, (squares for q, squares in closed.items() if q != queen), 0)
+        if not closed[queen] & bare.open & ~others:
+            del closed[queen]
+    return frozenset(closed)
 
 
 def forced_queens(position: Position) -> list[Forced]:

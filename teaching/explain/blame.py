@@ -53,9 +53,12 @@ class Blame:
             self.remember(solution)
         return solution is not None
 
-    def guilty(self) -> Iterator[Guilty]:
-        """Ever smaller cores: drop each queen that the rest can spare. The last is minimal."""
-        core = self.cores[0] if self.cores else self.problem.queens
+    def guilty(self, suspects: Queens) -> Iterator[Guilty]:
+        """Ever smaller cores: drop each queen that the rest can spare. The last is minimal.
+
+        The `suspects` must be a core. Queens that clash are taken before them.
+        """
+        core = self.cores[0] if self.cores else suspects
         yield Guilty(core, minimal=not core)
         if core and not self.completable(frozenset()):
             core = frozenset()

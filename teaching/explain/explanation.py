@@ -13,7 +13,7 @@ from queenkit.backends.settings import Settings
 from queenkit.models.errors import InputError, SolverError
 from queenkit.models.problem import Problem, Solution, as_problem
 from queenkit.models.validate import clash
-from queenkit.teaching.explain.argument import forced_queens, short_argument
+from queenkit.teaching.explain.argument import forced_queens, queens_used, short_argument
 from queenkit.teaching.explain.blame import Blame, Guilty, Lift, Queens
 from queenkit.teaching.explain.complete import TooHardError, complete, complete_quickly
 from queenkit.teaching.explain.position import Position
@@ -37,6 +37,7 @@ class Explanation:
     inevitable: Queens | None = None  # every further queen that all completions have
     # If it cannot:
     argument: Argument | None = None
+    used: Queens | None = None  # the placed queens that it rests on, the guilty ones among them
     guilty: Guilty | None = None
     lift: Lift | None = None
 
@@ -69,10 +70,10 @@ def stages(problem: Problem) -> Iterator[Explanation]:
         known = replace(known, inevitable=_inevitable(problem, completion, forced))
     else:
         yield (known := Explanation(problem, "impossible"))
-        if not clash(problem, problem.queens):
-            yield (known := replace(known, argument=short_argument(Position.of(problem))))
+        if not clash(problem, problem.queens) and (found := short_argument(Position.of(problem))):
+            yield (known := replace(known, argument=found.steps, used=queens_used(problem, found)))
         blame = Blame(problem)
-        for guilty in blame.guilty():
+        for guilty in blame.guilty(problem.queens if known.used is None else known.used):
             yield (known := replace(known, guilty=guilty))
         for lift in blame.lifts() if guilty.queens else ():
             yield (known := replace(known, lift=lift))

@@ -56,6 +56,7 @@ def as_json(explanation: Explanation) -> dict[str, Any]:
         "inevitable": None if inevitable is None else names(inevitable, n),
         "clash": clash(problem, problem.queens),
         "argument": argument and [steps.as_json(step, n) for step in argument],
+        "used": None if explanation.used is None else names(explanation.used, n),
         "guilty": guilty and {"queens": names(guilty.queens, n), "minimal": guilty.minimal},
         "lift": lift
         and {
@@ -114,7 +115,8 @@ def _impossible(explanation: Explanation) -> Iterator[str]:
     elif not reason and explanation.guilty:
         yield f"No argument of up to {MAX_STEPS} steps was found. A search ruled out every case."
     if problem.queens and explanation.guilty:
-        yield _wrapped(_guilt(explanation.guilty, n, bool(problem.blocked)))
+        guilt = _guilt(explanation.guilty, n, bool(problem.blocked))
+        yield _wrapped(guilt + _bystanders(explanation.used, explanation.guilty, n))
     if lift := explanation.lift:
         board = Board.of(problem, lift.solution)
         marked = replace(board, highlighted=board.queens - problem.queens)
@@ -132,7 +134,17 @@ def _guilt(guilty: Guilty, n: int, blocked: bool) -> str:
     start += "her." if alone else "both." if len(guilty.queens) == 2 else "them all."
     if not guilty.minimal:
         return f"{start} This set is not known to be minimal."
-    return start if alone else f"{start} The set is minimal: less any one, it can be completed."
+    minimal = "The set is minimal: leave out any one, and some solution has the rest."
+    return start if alone else f"{start} {minimal}"
+
+
+def _bystanders(used: frozenset[Square] | None, guilty: Guilty, n: int) -> str:
+    if not used or not guilty.queens or not (others := used - guilty.queens):
+        return ""
+    return (
+        f" The argument above also uses {_queens(others, n, 'the ')} as a short cut, but a search "
+        f"shows that the dead end remains without {'her' if len(others) == 1 else 'them'}."
+    )
 
 
 def _lifting(lift: Lift, n: int) -> str:

@@ -97,7 +97,7 @@ def test_verify_flags_repeats_across_files(cli, tmp_path):
     (tmp_path / "a.txt").write_text("1 3 0 2\n2 0 3 1\n")
     (tmp_path / "b.txt").write_text("..Q.\nQ...\n...Q\n.Q..\n")
     ran = cli("verify", "a.txt", "b.txt")
-    assert ran.status == 0
+    assert ran.status == 1
     assert "Board 3 (in b.txt) repeats board 2." in ran.out
     assert "3 boards: 2 different solutions, 1 repeat, 0 faulty." in ran.out
 

@@ -116,6 +116,12 @@ def check_against_brute_force(problem):
         return said
     if said["argument"]:
         check_argument(problem, said["argument"])
+        used = frozenset(square(name, n) for name in said["used"])
+        assert holds(said["argument"], n, used, open_squares(Problem(n, used, problem.blocked)))
+        guilty = every[-1].guilty.queens
+        assert guilty <= used <= problem.queens
+        text = " ".join(report.as_text(every[-1]).split())
+        assert ("as a short cut" in text) == (frozenset() < guilty < used)
     bare = [set(enumerate(columns)) for columns in brute_force(Problem(n, blocked=problem.blocked))]
     for stage in every:  # a time limit may end it at any of them
         assert report.as_text(stage)
