@@ -22,26 +22,30 @@ class Construction:
 
     def vet(self, problem: Problem, settings: Settings) -> Traits:
         refuse_parameters(self.name, settings)
-        return Traits(trusted=True)
+        return Traits(isolated=problem.n > 1_000_000, trusted=True)
 
 
 def choose(problem: Problem, settings: Settings, counting: bool = False) -> Backend:
-    """The thresholds are measured; docs/backends.md gives them in words."""
-    n, rows = problem.n, problem.n - len(problem.queens)
-    wants_variety = settings.seed is not None and n <= 100
-    if problem.plain and settings.limit == 1 and n > 3 and not (wants_variety or counting):
+    wants_variety = settings.seed is not None and problem.n <= MAX_SIZE
+    if problem.plain and settings.limit == 1 and problem.n > 3 and not wants_variety:
         return Construction()
-    if n > MAX_SIZE or (rows <= 16 and n <= kernel.MAX_N):
-        return resolve("bitmask")
-    share_open = sum(mask.bit_count() for mask in allowed_columns(problem)) / max(rows, 1) ** 2
-    if rows > COMPILED_ROWS and problem.blocked and share_open < 0.3:
-        return resolve("sat:native")  # clause learning pays on a large, sparse board
-    if n > kernel.MAX_N or (settings.limit and (n > 24 or not problem.plain)):
-        return resolve("bitmask:constrained")
-    return resolve("bitmask:constrained" if share_open < (0.3 if counting else 0.65) else "bitmask")
+    return resolve(_fastest_search(problem, settings.limit, counting))
 
 
 def reference(problem: Problem, limit: int | None = None) -> Backend:
     """The hand-written backtracker that suits the problem."""
-    chosen = choose(problem, Settings(limit=limit and 2))
-    return chosen if chosen.name == "bitmask" else resolve("bitmask:constrained")
+    name = _fastest_search(problem, limit, counting=False)
+    return resolve(name if name == "bitmask" else "bitmask:constrained")
+
+
+def _fastest_search(problem: Problem, limit: int | None, counting: bool) -> str:
+    """The thresholds are measured; docs/solving.md gives them in words."""
+    n, rows = problem.n, problem.n - len(problem.queens)
+    if n > MAX_SIZE or (rows <= 16 and n <= kernel.MAX_N):
+        return "bitmask"
+    share_open = sum(mask.bit_count() for mask in allowed_columns(problem)) / max(rows, 1) ** 2
+    if rows > COMPILED_ROWS and problem.blocked and share_open < 0.3:
+        return "sat:native"  # clause learning pays on a large, sparse board
+    if n > kernel.MAX_N or (limit and (n > 24 or not problem.plain)):
+        return "bitmask:constrained"
+    return "bitmask:constrained" if share_open < (0.3 if counting else 0.65) else "bitmask"

@@ -51,8 +51,7 @@ class Bitmask:
             return rows > PYTHON_ROWS
         if settings.cluster or (settings.limit and settings.seed is not None):
             return False
-        first_few = problem.plain and rows <= 20 and (settings.limit or 101) <= 100
-        return rows > PYTHON_ROWS and not first_few
+        return rows > PYTHON_ROWS and not (rows <= 20 and wants_a_few(problem, settings))
 
     def plan_count(self, problem: Problem, settings: Settings) -> CountPlan:
         from queenkit.backends.kernel.plan import plan_count
@@ -66,6 +65,11 @@ class Bitmask:
 
         for block in blocks(problem, stopped, unique=settings.unique, threads=settings.threads):
             yield audited(problem, block)
+
+
+def wants_a_few(problem: Problem, settings: Settings) -> bool:
+    """An empty board's first solutions come sooner than the compiled code loads."""
+    return problem.plain and settings.limit is not None and settings.limit <= 100
 
 
 def out_of_order(problem: Problem, on_solution: OnSolution, context: Context) -> bool:

@@ -6,6 +6,7 @@ Whenever the process dies, the file is true, so no task is counted twice.
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -51,7 +52,9 @@ class Checkpoint:
 
     def load(self) -> Tally:
         """The tally so far. A new file is written at once, so that a bad path fails at once."""
-        if not self.path.exists():
+        if os.path.isdir(self.path):  # noqa: PTH112 (Path's raises for a name that is too long)
+            raise InputError(f"a checkpoint is a file, and '{self.path}' is a folder")
+        if not os.path.lexists(self.path):
             self.save(Tally())
             return Tally()
         record = self._read()

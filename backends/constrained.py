@@ -1,7 +1,7 @@
 """`bitmask:constrained`: the backtracker for crowded boards, where row order is hopeless."""
 
 from queenkit.backends.backtrack import allowed_columns
-from queenkit.backends.bitmask import MAX_SIZE, PYTHON_ROWS, out_of_order
+from queenkit.backends.bitmask import MAX_SIZE, PYTHON_ROWS, out_of_order, wants_a_few
 from queenkit.backends.interface import Context, OnSolution, Traits, refuse_parameters, refuse_size
 from queenkit.backends.settings import Settings
 from queenkit.models.problem import Problem
@@ -32,6 +32,6 @@ class Constrained:
 
 
 def _compiled(problem: Problem, settings: Settings) -> bool:
-    if not settings.tuned or (problem.plain and (settings.limit or 101) <= 100):
+    if not settings.tuned or wants_a_few(problem, settings):
         return False
     return PYTHON_ROWS < problem.n - len(problem.queens) <= COMPILED_ROWS

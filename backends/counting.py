@@ -6,18 +6,18 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
-from queenkit.backends import auto
 from queenkit.backends.checkpoint import Checkpoint, Tally
 from queenkit.backends.driver import Search
-from queenkit.backends.interface import Compiled, CountPlan, Stopped, vet
+from queenkit.backends.interface import Compiled, CountPlan, Stopped
 from queenkit.backends.pools import Pool, Task
 from queenkit.backends.pools.local import LocalPool
 from queenkit.backends.result import Progress, Result
 from queenkit.backends.tasks import BulkCount
-from queenkit.models.errors import SolverError
+from queenkit.models.errors import InputError, SolverError
 
 CUBES = 256  # whatever the number of workers, so that a checkpoint can be resumed with another
 FAIR_SAMPLE = 30  # finished tasks before their pace is believed
@@ -38,11 +38,11 @@ class _Work:
 def count(search: Search, checkpoint: Path | None = None) -> Result:
     """Run the search for its count alone."""
     settings = search.settings
-    if search.automatic:
-        search.backend = auto.choose(search.problem, settings, counting=True)
-        search.traits = vet(search.backend, search.problem, settings)
-    if settings.symmetry is None and settings.tuned and search.backend.name.startswith("bitmask"):
-        search.settings = replace(settings, symmetry="full")
+    if checkpoint and not (search.traits.trusted or search.traits.source):
+        raise InputError(
+            f"a checkpoint could not tell if {search.backend.name} had changed; "
+            "save the model in a file, and name that as the backend"
+        )
     if bulk := search.in_bulk(counting=True):
         if work := _bulk_work(search, bulk):
             _add_up(search, work, checkpoint)
@@ -121,7 +121,10 @@ class _Forecast:
     def __init__(self, work: _Work, tally: Tally, stopped: Stopped) -> None:
         self.work, self.done_before, self.stopped = work, tally.done, stopped
         self.started = time.monotonic()
-        self.sampled: list[float | None] = []
+
+    @cached_property
+    def sampled_seconds(self) -> float | None:
+        return self.work.estimate(self.stopped)
 
     def seconds_left(self, tally: Tally) -> float | None:
         elapsed, done = time.monotonic() - self.started, tally.done - self.done_before
@@ -130,8 +133,7 @@ class _Forecast:
             return None
         if done >= FAIR_SAMPLE:
             return elapsed / done * left
-        self.sampled = self.sampled or [self.work.estimate(self.stopped)]
-        return self.sampled[0] and self.sampled[0] * left / self.work.size
+        return self.sampled_seconds and self.sampled_seconds * left / self.work.size
 
 
 def _job(search: Search, work: _Work) -> dict[str, object]:

@@ -53,7 +53,8 @@ def cubes(
                 chosen = level
             elif settings.split:
                 raise InputError(f"a split on {rows} rows makes more than {MAX_CUBES:,} cubes")
-            if len(level) > MAX_CUBES or (depth >= rows and len(level) >= at_least):
+            enough = len(level) >= at_least or len(level) * problem.n > MAX_CUBES
+            if len(level) > MAX_CUBES or (depth >= rows and enough):
                 break
     return [Cube(problem, queens, group) for queens in chosen]
 

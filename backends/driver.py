@@ -15,6 +15,8 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 from queenkit.backends import auto
+from queenkit.backends.bitmask import Bitmask
+from queenkit.backends.constrained import Constrained
 from queenkit.backends.cubes import cubes
 from queenkit.backends.interface import Compiled, vet
 from queenkit.backends.names import AUTO, BackendSpec, resolve
@@ -40,8 +42,9 @@ CUBES_A_WORKER = 8  # enough that none is left idle for long
 class Search:
     """One run of a backend on a problem. Making it refuses what cannot be done; iterating runs it.
 
-    With `audit`, boards are passed on unjudged, invalid and repeated ones too. With `contained`,
-    the caller is itself a process that can be killed, so a lone worker needs no other.
+    With `counting`, it is meant for `counting.count`. With `audit`, boards are passed on unjudged,
+    invalid and repeated ones too. With `contained`, the caller is itself a process that can be
+    killed, so a lone worker needs no other.
     """
 
     def __init__(
@@ -51,13 +54,19 @@ class Search:
         settings: Settings,
         *,
         on_progress: Callable[[Progress], None] | None = None,
+        counting: bool = False,
         audit: bool = False,
         contained: bool = False,
     ) -> None:
-        self.problem, self.settings, self.on_progress = problem, settings, on_progress
+        self.problem, self.on_progress = problem, on_progress
         self.audit, self.contained = audit, contained
         self.automatic = isinstance(backend, str) and backend.strip().lower() == AUTO
-        self.backend = auto.choose(problem, settings) if self.automatic else resolve(backend)
+        self.backend = (
+            auto.choose(problem, settings, counting) if self.automatic else resolve(backend)
+        )
+        if counting and settings.tuned and isinstance(self.backend, Bitmask | Constrained):
+            settings = replace(settings, symmetry=settings.symmetry or "full")
+        self.settings = settings
         self.traits = vet(self.backend, problem, settings)
         self.status, self.count, self.effort = Status.STOPPED, 0, Effort()
         self.started = self.ended = time.monotonic()
@@ -66,7 +75,7 @@ class Search:
         """The solutions one by one. The clock is watched even while the receiver dawdles."""
         with closing(self.batches()) as batches:
             for batch in batches:
-                self.count -= len(batch)
+                self.count -= len(batch)  # count each only as it is taken
                 for solution in tuples(batch):
                     if self.expired():
                         return

@@ -1,5 +1,6 @@
 """From a name, ENGINE[:FORMULATION][@SOLVER] or FILE.py[:FUNCTION], to a backend."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -42,9 +43,10 @@ def resolve(spec: BackendSpec) -> Backend:
         return _by_name(os.fspath(spec).strip())
     if isinstance(spec, Backend) and not isinstance(spec, type):
         return spec
-    if callable(spec):
+    if callable(spec) and not inspect.isbuiltin(spec):
         return UserModel(getattr(spec, "__name__", "your model"), spec)
-    raise InputError(f"a backend is a name, a model function or a Backend, not {spec!r}")
+    hint = "; a callback goes in on_solution=" if callable(spec) else ""
+    raise InputError(f"a backend is a name, a model function or a Backend, not {spec!r}{hint}")
 
 
 def formulation_names() -> list[str]:

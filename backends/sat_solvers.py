@@ -12,7 +12,7 @@ class SatSolver:
     aliases: tuple[str, ...] = ()
     incremental: bool = True  # takes more clauses after solving, as enumeration needs
     interruptible: bool = True  # keeps to a conflict budget, and leaves Ctrl-C to Python
-    warm_start: bool = True  # goes on from the last model instead of starting again
+    warm_start: bool = False  # goes on from the last model instead of starting again
     phases: bool = True  # can be told which value to try first
     native: bool = False  # has at-most-one constraints of its own
     proofs: bool = False  # gives DRUP proofs that checkers accept
@@ -20,25 +20,25 @@ class SatSolver:
 
 def _closed(name: str, *aliases: str, phases: bool = True, proofs: bool = True) -> SatSolver:
     """A solver that runs each call to its end."""
-    return SatSolver(
-        name, aliases, interruptible=False, warm_start=False, phases=phases, proofs=proofs
-    )
+    return SatSolver(name, aliases, interruptible=False, phases=phases, proofs=proofs)
 
 
+# PySAT offers a warm start for more solvers than have one here. With it glucose42 crashes, or
+# reports "unsatisfiable" too early, so it is kept to the plain solvers of the MiniSat line.
 SOLVERS = {
     solver.name: solver
     for solver in (
-        SatSolver("minisat22", ("m22", "minisat")),
-        SatSolver("minisatep", ("mep",)),
-        SatSolver("minicard", ("mc",), native=True),
-        SatSolver("glucose3", ("g3",), proofs=True),
+        SatSolver("minisat22", ("m22", "minisat"), warm_start=True),
+        SatSolver("minisatep", ("mep",), warm_start=True),
+        SatSolver("minicard", ("mc",), warm_start=True, native=True),
+        SatSolver("glucose3", ("g3",), warm_start=True, proofs=True),
         SatSolver("glucose4", ("g4", "glucose"), proofs=True),
         SatSolver("glucose42", ("g42",), proofs=True),
-        SatSolver("gluecard3", ("gc3",), native=True),
+        SatSolver("gluecard3", ("gc3",), warm_start=True, native=True),
         SatSolver("gluecard4", ("gc4", "gluecard"), native=True),
-        SatSolver("maplesat", ("mpl",)),
+        SatSolver("maplesat", ("mpl",), warm_start=True),
         SatSolver("maplecm", ("mcm",)),
-        SatSolver("maplechrono", ("mcb",), warm_start=False),
+        SatSolver("maplechrono", ("mcb",)),
         SatSolver("mergesat3", ("mg3", "mergesat")),
         SatSolver("ergo"),
         _closed("cadical103", "cd103", phases=False),
@@ -47,12 +47,7 @@ SOLVERS = {
         _closed("cadical300", "cd30"),
         _closed("lingeling", "lgl", proofs=False),
         SatSolver(
-            "kissat404",
-            ("ks", "kissat"),
-            incremental=False,
-            interruptible=False,
-            warm_start=False,
-            phases=False,
+            "kissat404", ("ks", "kissat"), incremental=False, interruptible=False, phases=False
         ),
     )
 }
@@ -94,6 +89,6 @@ def check(solver: SatSolver, settings: Settings) -> None:
         if value not in PARAMETERS[name]:
             raise unknown_name(f"value for {name}:", value, map(str, PARAMETERS[name]))
     if settings.parameters.get("warm_start") and not solver.warm_start:
-        raise InputError(f"{solver.name} has no warm start")
+        raise InputError(f"{solver.name} has no warm start that can be trusted")
     if settings.parameters.get("phase", "default") != "default" and not solver.phases:
         raise InputError(f"{solver.name} cannot be given phases")

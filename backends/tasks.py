@@ -40,8 +40,7 @@ class CubeSearch:
         def on_solution(board: Placement) -> bool:
             nonlocal found, going
             if going:
-                valid = self._valid(board, problem, seen)
-                boards: list[Any] = self._stands_for(cast(Solution, board)) if valid else [board]
+                boards = self._judged(board, problem, seen)
                 found += len(boards)
                 if limit and found >= limit:
                     last.extend(boards)
@@ -66,23 +65,23 @@ class CubeSearch:
             link.send(last)
         return found if exhausted is True and going else None
 
-    def _valid(self, board: Placement, problem: Problem, seen: set[Placement]) -> bool:
-        """Whether the board is a solution to work with. Outside an audit, a fault is an error."""
-        if self.audit and len(self.cube.group) == 1 and not self.unique_under:
-            return False
+    def _judged(self, board: Placement, problem: Problem, seen: set[Placement]) -> list[Any]:
+        """The boards to send for one that was found. Outside an audit, a fault is an error."""
         name = self.backend.name
-        if not (isinstance(board, tuple) and is_solution(problem, board)):
+        if not isinstance(board, tuple | frozenset):
+            raise SolverError(f"{name} gave {board!r:.80}; a solution is a tuple of columns")
+        if self.audit and len(self.cube.group) == 1 and not self.unique_under:
+            return [board]
+        if not is_solution(problem, board):
             if self.audit:
-                return False
-            if not isinstance(board, tuple | frozenset):
-                raise SolverError(f"{name} gave {board!r:.80}; a solution is a tuple of columns")
+                return [board]
             reason = fault(problem, squares_of(board))
             raise SolverError(f"{name} gave a board that is no solution: {reason}")
         if not self.traits.trusted and not self.audit:
             if board in seen:
                 raise SolverError(f"{name} gave the board {board} twice, so its count is not exact")
             seen.add(board)
-        return True
+        return self._stands_for(cast(Solution, board))
 
     def _stands_for(self, solution: Solution) -> list[Solution]:
         """The boards to report for one that was found: none, itself, or its whole orbit."""

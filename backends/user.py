@@ -1,12 +1,11 @@
 """A user's own model as a backend. It always runs in a child process, and is never trusted."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from queenkit.backends import cpsat_parameters, sat, sat_solvers
 from queenkit.backends.cpsat import View, enumerate_model
-from queenkit.backends.interface import Context, OnSolution, Traits, refuse_size
+from queenkit.backends.interface import Context, OnSolution, Traits, refuse_parameters, refuse_size
 from queenkit.backends.sat_solvers import SatSolver
 from queenkit.backends.settings import Settings
 from queenkit.models import cnf, user_model
@@ -18,6 +17,9 @@ from queenkit.models.user_model import Function, ModelFile, blamed_on
 from queenkit.models.user_variables import read_variables
 
 MAX_SIZE = 200
+
+# f(n), by model and n: asked once however many cubes need it.
+_answers: dict[tuple[str, int], tuple[object, list[Any]]] = {}
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,12 @@ class UserModel:
         if user_model.takes_a_model(function):
             return self._with_cpsat(function, problem, on_solution, context)
         with context.building():
-            returned, items = _call(self.origin, problem.n)
+            returned, items = self._call(problem.n)
         boards = user_model.holds_boards(items)
         if boards is None:  # no boards, or no clauses? A size with solutions will tell.
-            boards = user_model.holds_boards(_call(self.origin, 5)[1]) is not False
+            boards = user_model.holds_boards(self._call(5)[1]) is not False
         if boards:
+            refuse_parameters(self.name, context.settings)
             return self._from_list(items, problem, on_solution)
         with context.building():
             formula = user_model.read_formula(returned, items, problem.n)
@@ -52,8 +55,16 @@ class UserModel:
         refuse_size(self.name, problem, MAX_SIZE)
         if self.solver:
             sat_solvers.check(self.solver, settings)
-        source = self.origin.source if isinstance(self.origin, ModelFile) else repr(self.origin)
+        source = self.origin.source if isinstance(self.origin, ModelFile) else ""
         return Traits(isolated=True, source=source)
+
+    def _call(self, n: int) -> tuple[object, list[Any]]:
+        if (self.name, n) not in _answers:
+            function = _function(self.origin)
+            with blamed_on(_path(self.origin)):
+                returned = function(n)
+                _answers[self.name, n] = returned, user_model.as_list(returned)
+        return _answers[self.name, n]
 
     def _with_cpsat(
         self, function: Function, problem: Problem, on_solution: OnSolution, context: Context
@@ -129,12 +140,3 @@ def _path(origin: ModelFile | Function) -> str:
     if isinstance(origin, ModelFile):
         return origin.path
     return str(getattr(getattr(origin, "__code__", None), "co_filename", "the model"))
-
-
-@lru_cache(maxsize=2)
-def _call(origin: ModelFile | Function, n: int) -> tuple[object, list[Any]]:
-    """f(n), asked once however many cubes need it."""
-    function = _function(origin)
-    with blamed_on(_path(origin)):
-        returned = function(n)
-        return returned, user_model.as_list(returned)

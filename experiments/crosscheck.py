@@ -17,7 +17,7 @@ from queenkit.backends.names import BackendSpec, formulation_names
 from queenkit.backends.result import Result, Status
 from queenkit.backends.settings import Settings
 from queenkit.models.board import Board
-from queenkit.models.errors import InputError, SolverError
+from queenkit.models.errors import InputError, QueenkitError
 from queenkit.models.known import known_count
 from queenkit.models.problem import Placement, Problem, squares_of
 from queenkit.models.validate import fault, is_solution
@@ -69,8 +69,7 @@ class Comparison:
     def ok(self) -> bool:
         """Whether every backend that could take the problem was checked, and passed."""
         passed = (Verdict.OK, Verdict.AGREES, Verdict.VALID, Verdict.SKIPPED)
-        others = self.rows[1:] or self.rows
-        return not self.faulty and all(row.verdict in passed for row in others)
+        return not self.faulty and all(row.verdict in passed for row in self.rows[1:])
 
     @property
     def faulty(self) -> bool:
@@ -117,7 +116,12 @@ def cross_check(
     settings = replace(settings, symmetry="none", split=split, time_limit=seconds)
     plain = Settings(limit=settings.limit, time_limit=seconds, workers=1)
     runs = [_Run(Search(problem, auto.reference(problem, settings.limit), plain, audit=True))]
-    runs += [run for run in _planned(problem, backends, settings) if run.name != runs[0].name]
+    others = list(_planned(problem, backends, settings))
+    if backends is None:  # the reference has its row already
+        others = [run for run in others if run.name != runs[0].name]
+    if not any(run.search for run in others):
+        raise InputError(others[-1].note if others else "name at least one backend to compare")
+    runs += others
     boards: dict[Placement, int] = {}  # every valid board that anyone found, numbered
     for done, run in enumerate(runs):
         on_start(run.name, done, len(runs))
@@ -168,7 +172,7 @@ class _Run:
             with closing(iter(self.search)) as stream:
                 for board in stream:
                     self.digest.add(board)
-                    if board not in boards and not _valid(problem, board):
+                    if board not in boards and not is_solution(problem, board):
                         self.invalid.append(board)
                     elif (number := boards.setdefault(board, len(boards))) in self.found:
                         self.duplicate.append(board)
@@ -180,12 +184,9 @@ class _Run:
                     if len(self.found) * problem.n > MAX_SQUARES:
                         self.note = "too many solutions to hold in memory, so it was not checked"
                         break
-        except (SolverError, InputError) as error:
-            self.failed, self.note = True, str(error)
-
-
-def _valid(problem: Problem, board: Placement) -> bool:
-    return isinstance(board, tuple) and is_solution(problem, board)
+        except Exception as error:  # whatever one backend raises costs only its row
+            ours = isinstance(error, QueenkitError)
+            self.failed, self.note = True, str(error) if ours else repr(error)
 
 
 def _judge(run: _Run, runs: list[_Run], problem: Problem, boards: dict[Placement, int]) -> Row:

@@ -8,7 +8,7 @@ from queenkit.experiments.crosscheck import Comparison, Fault, Row, Verdict
 from queenkit.models.validate import clash
 from queenkit.models.words import counted
 
-HEADINGS = ("backend", "verdict", "solutions", "variables", "constraints", "build s", "search s")
+HEADINGS = ("backend", "verdict", "solutions", "vars", "constraints", "build s", "search s")
 MAX_DRAWN = 40
 
 
@@ -47,14 +47,15 @@ def conclusion(comparison: Comparison) -> str:
         who = f"All {len(rows)}" if len(agreed) == len(rows) else f"{len(agreed)} of {len(rows)}"
         what = f"the same {counted(count, 'solution')}" if count else "no solution"
         published = ", the published count" if comparison.known == count else ""
-        parts.append(f"{who} backends found {what}{published}. Digest {agreed[0].digest}.")
+        parts.append(f"{who} backends found {what}{published}.")
+        parts.append(f"Digest {agreed[0].digest}.")
     if tally[Verdict.VALID]:
         parts.append(f"{tally[Verdict.VALID]} reached the limit with valid boards.")
     if tally[Verdict.UNCHECKED]:
         parts.append(f"{tally[Verdict.UNCHECKED]} could not be checked.")
     if reason := clash(comparison.problem, comparison.problem.queens):
         parts.append(f"There is no solution because {reason}.")
-    return "\n".join(parts).replace(". Digest", ".\nDigest")
+    return "\n".join(parts)
 
 
 def details(comparison: Comparison) -> Iterator[str]:

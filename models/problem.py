@@ -10,6 +10,7 @@ Glossary
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import SupportsIndex
 
 from queenkit.models.errors import InputError
@@ -70,6 +71,9 @@ class Problem:
 
 def as_problem(problem: int | Problem) -> Problem:
     """A size stands for the plain puzzle of that size."""
+    given: object = problem
+    if isinstance(given, PurePath) or (isinstance(given, str) and not given.isdigit()):
+        raise InputError(f"{given!r} is not a size or a Problem; read a file with read_problem()")
     return problem if isinstance(problem, Problem) else Problem(problem)
 
 

@@ -8,14 +8,15 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import add, sub
 
 from queenkit.models.notation import square_name
-from queenkit.models.problem import Problem, Square
+from queenkit.models.problem import Placement, Problem, Square
 
 
-def is_solution(problem: Problem, columns: Sequence[int]) -> bool:
+def is_solution(problem: Problem, columns: Sequence[int] | Placement) -> bool:
     """Whether `columns`, one for each row, solves the problem."""
     n, rows = problem.n, range(problem.n)
     return (
-        len(columns) == len(set(columns)) == n
+        not isinstance(columns, frozenset)
+        and len(columns) == len(set(columns)) == n
         and min(columns) == 0
         and max(columns) == n - 1
         and len(set(map(add, rows, columns))) == n

@@ -32,7 +32,7 @@ def solve_n_queens(n: int | Problem) -> list[list[str]]:
     search = Search(as_problem(n), AUTO, Settings())
     size = search.problem.n
     found = collect.as_list(search, bytes_each=200 + 24 * size)
-    rows = ["." * col + "Q" + "." * (size - 1 - col) for col in range(size)]
+    rows = ["." * col + "Q" + "." * (size - 1 - col) for col in range(size)]  # shared by all
     return [[rows[col] for col in solution] for solution in found]
 
 
@@ -53,9 +53,14 @@ def solve(
     search = Search(as_problem(problem), backend, Settings.of(**keywords))
     with closing(iter(search) if on_solution else search.batches()) as found:
         for solution in found:
-            if on_solution and on_solution(solution) is False:  # type: ignore[arg-type]
+            if on_solution and _says_no(on_solution(solution)):  # type: ignore[arg-type]
                 break
     return search.result()
+
+
+def _says_no(answer: object) -> bool:
+    """False, NumPy's too. None and 0, which `print` and `write` may return, are no refusal."""
+    return type(answer).__name__ == "bool" and not answer
 
 
 def solutions(
@@ -85,7 +90,9 @@ def count(
 
     With `checkpoint`, progress is kept in that file, and the same call resumes from it.
     """
-    search = Search(as_problem(problem), backend, Settings.of("limit", **keywords))
+    search = Search(as_problem(problem), backend, Settings.of("limit", **keywords), counting=True)
+    if not isinstance(checkpoint, str | os.PathLike | None):
+        raise InputError(f"checkpoint must be the path of a file, not {checkpoint!r}")
     result = counting.count(search, None if checkpoint is None else Path(checkpoint))
     if not result.complete:
         raise IncompleteError(str(result))

@@ -6,6 +6,7 @@ and the receiver still hears of it exactly once.
 
 import logging
 import queue
+import threading
 import time
 from collections.abc import Generator, Iterable, Sized
 from concurrent.futures import CancelledError
@@ -33,15 +34,15 @@ class ClusterPool:
         running: dict[Any, int] = {}
         finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         client = self._connect()
+        from distributed import KilledWorker
+
+        census = _Census(client)
         try:
-            slots, looked, staffed = 0, -1.0, time.monotonic()
+            census.start()
             while True:
-                if (now := time.monotonic()) - looked > 1:  # workers come and go
-                    slots, looked = self._slots(client), now
-                    staffed = now if slots else staffed
-                    if now - staffed > PATIENCE_SECONDS:
-                        raise SolverError(f"the cluster at {self.address} has no workers")
-                for position, task in islice(waiting, max(0, 3 * slots + 1 - len(running))):
+                if time.monotonic() - census.staffed > PATIENCE_SECONDS:
+                    raise SolverError(f"no worker has answered at {self.address} for a minute")
+                for position, task in islice(waiting, max(0, 3 * census.slots + 1 - len(running))):
                     future = client.submit(_Errand(task, self.processes), pure=False)
                     future.add_done_callback(finished.put)
                     running[future] = position
@@ -52,9 +53,16 @@ class ClusterPool:
                 except queue.Empty:
                     yield []
                 else:
-                    messages, value = self._result(future)
+                    messages, value = future.result(timeout=PATIENCE_SECONDS)
                     yield [*messages, Done(running.pop(future), value)]
+        except (KilledWorker, CancelledError, OSError, RuntimeError, ImportError) as error:
+            if isinstance(error, SolverError):
+                raise
+            lost = isinstance(error, CancelledError) or client.status != "running"
+            what = "the scheduler was lost" if lost else f"a task failed: {error!r}"
+            raise SolverError(f"on the cluster at {self.address}, {what}") from error
         finally:
+            census.over.set()
             with suppress(Exception):  # the scheduler may be what failed
                 client.close(timeout=1)  # which cancels the tasks still running
 
@@ -72,19 +80,21 @@ class ClusterPool:
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"no Dask scheduler answers at {self.address!r}: {error}") from error
 
-    def _slots(self, client: Any) -> int:
-        try:
-            return int(sum(client.nthreads().values()))
-        except Exception as error:
-            raise SolverError(f"the scheduler at {self.address} was lost: {error}") from error
 
-    def _result(self, future: Any) -> Any:
-        from distributed import KilledWorker
+class _Census(threading.Thread):
+    """Counts the workers' threads as they come and go. A silent scheduler holds up only this."""
 
-        try:
-            return future.result()
-        except (KilledWorker, CancelledError, OSError, ImportError) as error:
-            raise SolverError(f"a task failed on the cluster: {error!r}") from error
+    def __init__(self, client: Any) -> None:
+        super().__init__(name="queenkit-census", daemon=True)
+        self.client, self.over = client, threading.Event()
+        self.slots, self.staffed = 0, time.monotonic()
+
+    def run(self) -> None:
+        while not self.over.is_set():
+            with suppress(Exception):
+                self.slots = sum(self.client.nthreads().values())
+                self.staffed = time.monotonic() if self.slots else self.staffed
+            self.over.wait(1)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ class LocalPool:
         try:
             for thread in crew.threads:
                 thread.start()
+                yield []
             working = True
             while working:
                 messages, working = crew.collect()

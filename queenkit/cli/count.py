@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from queenkit.backends import counting
 from queenkit.backends.driver import Search
+from queenkit.backends.kernel import MAX_N
 from queenkit.backends.names import AUTO
 from queenkit.backends.result import Result
 from queenkit.backends.settings import Settings
@@ -25,6 +26,7 @@ EXAMPLES = (
 )
 
 MAX_RANGE = 1000
+ENDLESS_SIZE = 18
 
 
 @without("limit")
@@ -49,23 +51,30 @@ def command(
         if checkpoint:
             raise InputError("a checkpoint holds one count, not a range")
         problems = [board.problem(str(n)) for n in range(first, last + 1)]
-        return _table([Search(problem, backend, settings) for problem in problems], as_json)
-    search = Search(board.problem(source), backend, settings)
+        return _table([Search(p, backend, settings, counting=True) for p in problems], as_json)
+    search = Search(board.problem(source), backend, settings, counting=True)
     result = _count(search, checkpoint)
     if as_json:
         print_json(_report(search, result))
     elif result.complete:
         print(result.count)
-    return summarise(search.problem, result)
+    return summarise(search)
 
 
 def _count(search: Search, checkpoint: Path | None = None) -> Result:
+    n = search.problem.n
+    if search.problem.plain and n >= ENDLESS_SIZE and not search.in_bulk(counting=True):
+        note(
+            f"This counts solutions one at a time. From n={ENDLESS_SIZE} that takes hours, and "
+            f"each size costs about 8 times the last. The compiled counter goes up to n={MAX_N}."
+        )
     try:
-        with Meter() as search.on_progress:
+        with Meter() as meter:
+            search.on_progress = meter
             return counting.count(search, checkpoint)
     except KeyboardInterrupt:
         kept = f"; the same command resumes from {checkpoint}" if checkpoint else ""
-        note(f"incomplete: interrupted at n={search.problem.n}{kept}", style="yellow")
+        note(f"incomplete: interrupted at n={n}{kept}", style="yellow")
         raise
 
 

@@ -15,5 +15,5 @@ def command(as_json: JsonOption = False) -> None:
     print_table(("name", "kind", "about"), catalogue(), left=3)
     note(
         "\nAn encoding and a solver combine, as in sat:commander@cadical195.\n"
-        "FILE.py[:FUNCTION] is your own model; sat:FILE.py[:FUNCTION] is your own encoding."
+        "FILE.py[:FUNCTION] is your own model; sat:FILE.py[:FUNCTION] your own encoding."
     )

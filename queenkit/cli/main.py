@@ -6,7 +6,6 @@ import sys
 import threading
 from contextlib import suppress
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -40,7 +39,8 @@ def _version(asked: bool) -> None:
 
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_version, help="Show the version and exit.")
+        bool,
+        typer.Option("--version", callback=_version, metavar="", help="Show the version and exit."),
     ] = False,
 ) -> None:
     """Constraint and SAT modelling on N-Queens, with every solution cross-checked."""
@@ -61,8 +61,6 @@ def build_app(wanted: str = "") -> typer.Typer:
     app.callback(epilog=_epilog(EXAMPLES))(_root)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [wanted] if wanted in panels else panels:
-        if not find_spec(f"queenkit.cli.{name}"):
-            continue
         module = import_module(f"queenkit.cli.{name}")
         register = app.command(name, epilog=_epilog(module.EXAMPLES), rich_help_panel=panels[name])
         register(with_groups(module.command))
@@ -100,6 +98,13 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if sys.stderr is None:  # closed by the shell; a child process needs one too
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        os.set_inheritable(2, True)
+        sys.stderr = os.fdopen(2, "w")
+    if sys.stdout is None:
+        note("error: standard output is closed", style="red")
+        sys.exit(Exit.BAD_INPUT)
     for stream in (sys.stdout, sys.stderr):
         with suppress(AttributeError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]

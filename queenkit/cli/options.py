@@ -89,7 +89,10 @@ class BoardOptions:
                 raise InputError("--diagonals takes them from a file, and PROBLEM is a size")
             return Problem(int(source) if len(source) < 30 else MAX_SIZE + 1)
         if source != "-" and not _exists(source):
-            raise InputError(f"{source!r} is neither a size (a whole number from 1) nor a file")
+            hint = "; only count takes a range" if re.fullmatch(r"\d+\.\.\d+", source) else ""
+            raise InputError(
+                f"{source!r} is neither a size (a whole number from 1) nor a file{hint}"
+            )
         if self.base not in (None, 0, 1):
             raise InputError(f"--base must be 0 or 1, not {self.base}")
         base: Any = self.base

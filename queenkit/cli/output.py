@@ -9,8 +9,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import IntEnum
 
-from queenkit.backends.result import Result, Status
-from queenkit.models.problem import Problem
+from queenkit.backends.driver import Search
+from queenkit.backends.result import Status
+from queenkit.models.known import known_count
 from queenkit.models.validate import clash
 
 _STYLES = dict.fromkeys(("ok", "agrees", "valid", "correct"), "green")
@@ -72,14 +73,18 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], left: in
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def summarise(problem: Problem, result: Result) -> Exit:
+def summarise(search: Search) -> Exit:
     """Say how a search ended, and return the exit status that goes with it."""
     sys.stdout.flush()  # if the solutions cannot be written, nothing may call them complete
+    problem, result = search.problem, search.result()
     reason = clash(problem, problem.queens) if result.complete else None
     because = f": {reason}" if reason else ""
     finished = result.status in (Status.COMPLETE, Status.LIMIT)
     line = f"{result}{because} ({result.backend}, {duration(result.seconds)})"
     note(line, style="dim" if finished else "yellow")
+    checked = known_count(problem) is not None and search.settings.symmetry in (None, "none")
+    if result.complete and not search.traits.trusted and not checked:
+        note("That is, if the model loses no board; queenkit compare checks that.", style="yellow")
     return Exit.DONE if finished else Exit.TIME_LIMIT
 
 

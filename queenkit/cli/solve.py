@@ -70,7 +70,9 @@ def command(
             meter.close()
             note(f"incomplete: interrupted after {search.count:,} solutions", style="yellow")
             raise
-    status = summarise(problem, search.result())
+    if format == "board" and search.count and sys.stdout.isatty():
+        print()
+    status = summarise(search)
     if proof:
         note(f"The proof that there is no other is in {proof}", style="dim")
     return status

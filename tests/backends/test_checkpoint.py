@@ -45,7 +45,7 @@ def test_a_stored_checkpoint_resumes(tmp_path):
     assert qk.count(9, "array", checkpoint=path) == 352
 
 
-@pytest.mark.parametrize(("n", "backend"), [(10, "array"), (16, "bitmask")])
+@pytest.mark.parametrize(("n", "backend"), [(10, "array"), (17, "bitmask")])
 def test_a_count_resumes_after_time_limits_with_other_workers(n, backend, tmp_path):
     path, attempts, total = tmp_path / "count.json", 0, None
     while total is None:
@@ -90,6 +90,17 @@ def test_a_damaged_file_is_refused_and_kept(tmp_path):
         with pytest.raises(qk.InputError, match=r"count\.json is damaged"):
             qk.count(6, checkpoint=path)
         assert path.read_text() == text
+
+
+def test_a_checkpoint_is_bound_to_a_models_source(tmp_path):
+    model, path = tmp_path / "model.py", tmp_path / "count.json"
+    model.write_text("def queens(n): return [['Q']]")
+    assert qk.count(1, model, checkpoint=path) == 1
+    model.write_text("def queens(n): return []")
+    with pytest.raises(qk.InputError, match="its model differs"):
+        qk.count(1, model, checkpoint=path)
+    with pytest.raises(qk.InputError, match="save the model in a file"):
+        qk.count(1, lambda n: [["Q"]], checkpoint=tmp_path / "other.json")
 
 
 def test_a_path_that_cannot_be_written_fails_at_once(tmp_path):

@@ -83,8 +83,20 @@ def test_a_time_limit_frees_the_workers(cluster):
 
 @pytest.mark.slow
 def test_a_lost_scheduler_is_an_error(cluster):
-    with pytest.raises(qk.SolverError, match=r"lost|failed"):
+    with pytest.raises(qk.SolverError, match="scheduler was lost"):
         count_and_kill(18, cluster, cluster.scheduler)
+
+
+@pytest.mark.slow
+def test_a_silent_scheduler_does_not_defeat_the_time_limit(cluster):
+    def freeze(progress):
+        psutil.Process(cluster.scheduler.pid).suspend()
+
+    settings = Settings(cluster=cluster.address, time_limit=3)
+    assert (
+        counting.count(Search(qk.Problem(14), "array", settings, on_progress=freeze)).status
+        == "timeout"
+    )
 
 
 @pytest.mark.slow

@@ -82,6 +82,14 @@ def test_every_solver_enumerates(backend):
     assert found(8, backend, split=1) == brute_force(Problem(8))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("solver", [name for name, kind in SOLVERS.items() if kind.incremental])
+def test_every_solver_stays_right_through_a_long_run(solver):
+    """Long enough to clean its clauses and to simplify, which a warm start may not survive."""
+    problem = Problem(12 if SOLVERS[solver].warm_start else 11, blocked=[(0, 0)])
+    assert found(problem, f"sat:product@{solver}", split=0) == found(problem, "bitmask")
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_every_solver_gives_a_verdict(solver):
     backend, context = resolve(f"sat@{solver}"), qk.Context(Settings(limit=1))

@@ -73,6 +73,12 @@ def test_compare_exit_statuses(cli, tmp_path):
     assert cli("compare", 13, "-b", "array", "--time-limit", 0.2).status == 3
 
 
+def test_an_own_models_count_is_not_vouched_for(cli, tmp_path):
+    (tmp_path / "none.py").write_text("def queens(n): return []")
+    status, out, err = cli("count", 4, "--blocked", "a1", "-b", tmp_path / "none.py")
+    assert (status, out, "if the model loses no board" in err) == (0, "0\n", True)
+
+
 def test_list_names_are_accepted(cli):
     names = [entry["name"] for entry in json.loads(cli("list", "--json").out)]
     assert {"auto", "cpsat:table", "sat:native", "sat@kissat404"} <= set(names)

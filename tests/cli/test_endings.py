@@ -99,6 +99,13 @@ def test_a_full_disk(arguments):
         assert (process.wait(), errors.count("\n"), "No space left" in errors) == (1, 1, True)
 
 
+def test_closed_streams():
+    with started("count", 4, stdout=None, preexec_fn=lambda: os.close(1)) as process:
+        assert (process.stderr.read(), process.wait()) == ("error: standard output is closed\n", 2)
+    with started("count", 8, "-j", 2, stderr=None, preexec_fn=lambda: os.close(2)) as process:
+        assert (process.stdout.read(), process.wait()) == ("92\n", 0)
+
+
 def test_a_long_count_says_how_long_at_once():
     with started("count", 25) as process:
         assert "This will take about" in process.stderr.readline()

@@ -90,13 +90,30 @@ def test_a_first_solution_refutes_a_claim_of_none():
 
 
 def test_a_model_with_endless_wrong_boards_is_cut_short():
-    row = qk.cross_check(8, [lambda n: [[1, -1]]]).rows[1]
+    row = qk.cross_check(8, [lambda n: [[-1, -2]]]).rows[1]
     assert (row.verdict, faults(row)) == ("wrong", {"invalid": crosscheck.MAX_FAULTS})
 
 
 def test_a_crash_costs_one_row():
     comparison = qk.cross_check(4, [lambda n: 1 / 0, "sat"])
     assert [row.verdict for row in comparison.rows] == ["ok", "failed", "ok"]
+
+
+def test_a_check_of_nothing_does_not_pass():
+    with pytest.raises(qk.InputError, match="at least one"):
+        qk.cross_check(6, [])
+    with pytest.raises(qk.InputError, match="foo"):
+        qk.cross_check(6, parameters={"foo": 1})
+    assert not qk.cross_check(6, [Scripted("bitmask", [])])
+
+
+def test_a_misbehaving_backend_costs_one_row():
+    backends = [Scripted("lists", [list(SIX[0])]), Scripted("raises", None), "array"]
+    assert [row.verdict for row in qk.cross_check(6, backends).rows[1:]] == [
+        "failed",
+        "failed",
+        "ok",
+    ]
 
 
 def test_symmetry_is_not_offered():
