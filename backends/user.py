@@ -8,7 +8,7 @@ from queenkit.backends.cpsat import View, enumerate_model
 from queenkit.backends.interface import Context, OnSolution, Traits, refuse_parameters, refuse_size
 from queenkit.backends.sat_solvers import SatSolver
 from queenkit.backends.settings import Settings
-from queenkit.models import cnf, user_model
+from queenkit.models import cnf, user_answers, user_model
 from queenkit.models.errors import InputError
 from queenkit.models.lines import open_columns
 from queenkit.models.problem import Problem, squares_of
@@ -37,14 +37,14 @@ class UserModel:
             return self._with_cpsat(function, problem, on_solution, context)
         with context.building():
             returned, items = self._call(problem.n)
-        boards = user_model.holds_boards(items)
+        boards = user_answers.holds_boards(items)
         if boards is None:  # no boards, or no clauses? A size with solutions will tell.
-            boards = user_model.holds_boards(self._call(5)[1]) is not False
+            boards = user_answers.holds_boards(self._call(5)[1]) is not False
         if boards:
             refuse_parameters(self.name, context.settings)
             return self._from_list(items, problem, on_solution)
         with context.building():
-            formula = user_model.read_formula(returned, items, problem.n)
+            formula = user_answers.read_formula(returned, items, problem.n)
             formula.clauses += [[r * problem.n + c + 1] for r, c in sorted(problem.queens)]
             formula.clauses += [[-(r * problem.n + c + 1)] for r, c in sorted(problem.blocked)]
         solver = self.solver or sat_solvers.SOLVERS["minisat22"]
@@ -63,7 +63,7 @@ class UserModel:
             function = _function(self.origin)
             with blamed_on(_path(self.origin)):
                 returned = function(n)
-                _answers[self.name, n] = returned, user_model.as_list(returned)
+                _answers[self.name, n] = returned, user_answers.as_list(returned)
         return _answers[self.name, n]
 
     def _with_cpsat(
@@ -91,9 +91,9 @@ class UserModel:
 
     def _from_list(self, boards: list[Any], problem: Problem, on_solution: OnSolution) -> bool:
         self._refuse_solver("a function that returns boards")
-        base = user_model.first_column(boards, problem.n)
+        base = user_answers.first_column(boards, problem.n)
         for rows in boards:
-            board = user_model.read_board(rows, problem.n, base)
+            board = user_answers.read_board(rows, problem.n, base)
             queens = squares_of(board)
             wanted = problem.queens <= queens and problem.blocked.isdisjoint(queens)
             if wanted and not on_solution(board):

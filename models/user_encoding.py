@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 from queenkit.models.at_most_one import Clause
 from queenkit.models.errors import SolverError
-from queenkit.models.user_model import Function, as_list, parameters_of, read_clause, split_top
+from queenkit.models.user_answers import as_list, read_clause, split_top
+from queenkit.models.user_model import Function, parameters_of
 
 Style = Literal["fresh", "top", "next", "alone"]
 

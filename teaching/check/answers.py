@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from queenkit.backends.cpsat import View
-from queenkit.models import user_model, user_variables
+from queenkit.models import user_answers, user_model, user_variables
 from queenkit.models.user_model import Function
 from queenkit.teaching.check.census import Model
 from queenkit.teaching.check.clauses import Clauses
@@ -41,7 +41,7 @@ class Answers:
                 if answer.model is not None:
                     return "cpsat"
                 with suppress(Exception):  # reading this size will say what is amiss
-                    if (boards := user_model.holds_boards(answer.items)) is not None:
+                    if (boards := user_answers.holds_boards(answer.items)) is not None:
                         return "boards" if boards else "cnf"
         return "boards"
 
@@ -63,9 +63,9 @@ class Answers:
             view = View.of(user_variables.read_variables(answer.returned, n, flat), n)
             self.counts_from_one |= n > 1 and user_variables.counts_from_one(answer.returned, n)
             return Constraints(answer.model, view, self.submission)
-        user_model.holds_boards(answer.items)  # raises if they are neither
+        user_answers.holds_boards(answer.items)  # raises if they are neither
         if self.shape == "cnf":
-            formula = user_model.read_formula(answer.returned, answer.items, n)
+            formula = user_answers.read_formula(answer.returned, answer.items, n)
             return Clauses(formula, n, self.submission, lambda: self.submission.load()(n))
         listed = Listed(answer.items, n, self._lists_pairs() if n == 2 and answer.items else None)
         self.counts_from_one |= n > 1 and listed.base == 1
@@ -76,7 +76,7 @@ class Answers:
         for n in TELLING_SIZES:
             if n != 2 and (answer := self._peek(n)) and answer.items:
                 with suppress(Exception):
-                    return user_model.holds_pairs(answer.items[0], n)
+                    return user_answers.holds_pairs(answer.items[0], n)
         return None
 
     def _answer(self, n: int) -> Answer:
@@ -111,4 +111,4 @@ class Answers:
         own, returned = user_variables.own_model(function(n))
         if own is not None:
             return Answer(returned, own)
-        return Answer(returned, items=user_model.as_list(returned))
+        return Answer(returned, items=user_answers.as_list(returned))

@@ -14,7 +14,7 @@ from queenkit.models.at_most_one import Clause
 from queenkit.models.cnf import Formula
 from queenkit.models.notation import square_name
 from queenkit.models.problem import Placement, Solution
-from queenkit.models.user_model import as_list, read_clause
+from queenkit.models.user_answers import as_list, read_clause
 from queenkit.teaching.check.census import Enough, Found, Rejection
 from queenkit.teaching.check.minimal import minimal
 from queenkit.teaching.check.report import Cause

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from queenkit import InputError, SolverError
-from queenkit.models.user_model import ModelFile, as_list, holds_boards, read_board
+from queenkit.models.user_answers import as_list, holds_boards, read_board
+from queenkit.models.user_model import ModelFile
 
 
 @pytest.fixture
