@@ -16,7 +16,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -74,7 +73,12 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=name)
+def marked(page):
+    slow = page.parent.name == "lessons" or page.stem in ("check", "experiments")
+    return pytest.param(page, marks=[pytest.mark.slow] * slow)
+
+
+@pytest.mark.parametrize("page", [marked(page) for page in PAGES if has_examples(page)], ids=name)
 def test_examples_run(page, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(

@@ -11,6 +11,7 @@ from queenkit.experiments.report.plots import Plot
 from queenkit.experiments.report.ranking import RESOLUTION, Ranking
 from queenkit.experiments.report.results import Results, grouped
 from queenkit.experiments.report.statistics import LEVEL, SHUFFLES, median
+from queenkit.models.words import counted
 
 MAX_MATRIX = 16  # backends compared pair by pair
 MAX_COLUMNS = 8  # problems; with more, they are grouped by size
@@ -38,6 +39,7 @@ def as_html(results: Results, ranking: Ranking, plots: list[Plot]) -> str:
         plan=results.plan,
         ranking=ranking,
         wording=wording,
+        counted=counted,
         plots=[(plot, b64encode(plot.files["svg"]).decode()) for plot in plots],
         matrix=_matrix(ranking),
         medians=_medians(results, ranking),

@@ -12,6 +12,7 @@ from queenkit.experiments.runner import machine
 from queenkit.experiments.runner.job import Ending
 from queenkit.experiments.runner.records import Plan
 from queenkit.models.generate import FAMILIES
+from queenkit.models.words import counted
 
 BUSY_SHARE = 0.75
 
@@ -30,10 +31,6 @@ TROUBLES = {
     Ending.SKIPPED: "could not take the problem",
     "unverified": "gave an answer that could not be verified",
 }
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def figure(value: float) -> str:
@@ -72,9 +69,9 @@ def ranking_cells(ranking: Ranking) -> list[list[str]]:
 
 def scope(plan: Plan) -> str:
     sizes = (len(plan.backends), "backend"), (len(plan.problems), "problem")
-    parts = [plural(*size) for size in (*sizes, (len(plan.seeds), "seed"))]
+    parts = [counted(*size) for size in (*sizes, (len(plan.seeds), "seed"))]
     return (
-        f"Task: {TASKS[plan.task]}. {' × '.join(parts)} = {plural(len(plan.keys), 'run')}, "
+        f"Task: {TASKS[plan.task]}. {' × '.join(parts)} = {counted(len(plan.keys), 'run')}, "
         f"each within {plan.time_limit:g} s and {plan.memory_limit:g} MB."
     )
 
@@ -97,7 +94,7 @@ def headline(ranking: Ranking) -> str:
     if not best.solved:
         return "No run was solved, so the order says nothing."
     if not others:
-        return f"{best.backend} solved {best.solved:,} of {plural(len(best.rows), 'run')}."
+        return f"{best.backend} solved {best.solved:,} of {counted(len(best.rows), 'run')}."
     if not ranking.apart:
         return "Every difference is within the noise: the runs are too few, or too alike."
     if level := [ranking.standings[place].backend for place in ranking.level_with(0)]:
@@ -133,7 +130,7 @@ def faults(results: Results) -> Iterator[str]:
     for status, consequence in ((WRONG, ", and is not ranked"), (Ending.FAILED, "")):
         rows = (row for row in results.rows if row.status == status)
         for backend, (first, *rest) in grouped(rows, lambda row: row.backend).items():
-            runs = plural(1 + len(rest), "run")
+            runs = counted(1 + len(rest), "run")
             yield (
                 f"{backend} {TROUBLES[status]} in {runs}{consequence}. "
                 f"On {problem_name(first.problem.name)}: {visible(first.note)}"
@@ -144,8 +141,8 @@ def cautions(results: Results, ranking: Ranking) -> Iterator[str]:
     """What a reader must know before trusting the order."""
     if results.missing:
         yield (
-            f"Incomplete: {results.missing:,} of {plural(len(results.plan.keys), 'run')} are still "
-            "to do. The ranking covers the runs that its backends have in common."
+            f"Incomplete: {results.missing:,} of {counted(len(results.plan.keys), 'run')} are "
+            "still to do. The ranking covers the runs that its backends have in common."
         )
     if len(results.plan.seeds) == 1 and len(results.plan.problems) < 6 and ranking.standings[1:]:
         yield "One seed on so few problems cannot rank anything: add seeds."
@@ -166,7 +163,7 @@ def tally(results: Results) -> str:
     counts = Counter(map(trouble, results.rows))
     parts = [f"{counts[None]:,} verified"]
     parts += [f"{counts[kind]:,} {words}" for kind, words in TROUBLES.items() if counts[kind]]
-    return f"{plural(len(results.rows), 'run')}: {', '.join(parts)}."
+    return f"{counted(len(results.rows), 'run')}: {', '.join(parts)}."
 
 
 def machines(results: Results) -> list[str]:
@@ -176,7 +173,7 @@ def machines(results: Results) -> list[str]:
         processor, cores, memory, system = (facts.pop(key, "?") for key in machine.HARDWARE)
         versions = ", ".join(f"{name} {version}" for name, version in facts.items())
         sentences.append(
-            f"{plural(runs, 'run')} on {processor}, {cores} cores, {memory}, {system}; {versions}."
+            f"{counted(runs, 'run')} on {processor}, {cores} cores, {memory}, {system}; {versions}."
         )
     return sentences
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from queenkit.backends import auto
 from queenkit.backends.driver import Search
-from queenkit.backends.names import AUTO
 from queenkit.experiments.runner import machine, sources
 from queenkit.experiments.runner.job import Ending, Job, Outcome
 from queenkit.experiments.runner.records import Plan, PlannedProblem, Record
@@ -98,17 +97,15 @@ class Planner:
             key, question, role, instance.name, name, seed, own_name, "", False, Outcome()
         )
         try:
-            backend = contender.backend
-            if backend == AUTO:
-                backend = auto.choose(instance.problem, settings, counting=study.task == "count")
-            search = Search(instance.problem, backend, settings)
+            counting = study.task == "count"
+            search = Search(instance.problem, contender.backend, settings, counting=counting)
         except InputError as error:
             return Run(replace(record, outcome=Outcome(Ending.SKIPPED, str(error))), None)
         trusted = search.traits.trusted
         job = Job(
             instance.problem,
             search.backend,
-            settings,
+            search.settings,
             search.traits,
             counting=study.task == "count" and trusted,  # a user's boards are always checked
             memory_limit=study.memory_limit,

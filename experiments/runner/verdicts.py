@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from queenkit.experiments.runner.job import BACKTRACKER, Ending
 from queenkit.experiments.runner.records import Record
+from queenkit.models.words import counted
 
 
 class Verdict(NamedTuple):
@@ -58,7 +59,7 @@ class Evidence:
         if self.known not in (None, outcome.found):
             return f"it found {outcome.found:,}, and the published count is {self.known:,}"
         if outcome.found < (valid := richest.outcome.valid):
-            boards = f"{valid:,} valid board{'' if valid == 1 else 's'}"
+            boards = counted(valid, "valid board")
             return f"it found {outcome.found:,}, and {richest.backend} gave {boards}"
         return ""
 

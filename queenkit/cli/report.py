@@ -11,6 +11,7 @@ from typer import Argument
 
 from queenkit.cli.options import JsonOption
 from queenkit.cli.output import Exit, note, print_json, print_table
+from queenkit.models.words import counted
 
 if TYPE_CHECKING:
     from queenkit.experiments.report.ranking import Ranking
@@ -39,7 +40,7 @@ def command(
         print_table(wording.HEADINGS, wording.ranking_cells(ranking), left=2)
     sys.stdout.flush()
     if store.damaged:
-        note(f"Ignored {wording.plural(store.damaged, 'damaged line')} in {RUNS}.", style="yellow")
+        note(f"Ignored {counted(store.damaged, 'damaged line')} in {RUNS}.", style="yellow")
     for sentence in (*wording.crossings(results), wording.headline(ranking)):
         note(sentence)
     for sentence in wording.cautions(results, ranking):

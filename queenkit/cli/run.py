@@ -16,6 +16,7 @@ from queenkit.cli.options import ClusterOption, JsonOption, WorkersOption
 from queenkit.cli.output import Exit, duration, note, print_json, print_table
 from queenkit.cli.progress import Meter
 from queenkit.experiments.study import ready_studies
+from queenkit.models.words import counted
 
 if TYPE_CHECKING:
     from queenkit.experiments.runner.records import Record
@@ -83,7 +84,7 @@ def command(
 
 
 def _announce(schedule: Schedule) -> None:
-    from queenkit.experiments.report.wording import plural, scope
+    from queenkit.experiments.report.wording import scope
 
     planner = schedule.planner
     note(scope(planner.plan()))
@@ -98,7 +99,7 @@ def _announce(schedule: Schedule) -> None:
         note(f"{record.backend} will skip problems: {record.outcome.note}", style="yellow")
     pending = len(schedule.pending)
     if stored := len(planner.runs) - pending:
-        note(f"{plural(stored, 'run')} already stored, {pending:,} to do.")
+        note(f"{counted(stored, 'run')} already stored, {pending:,} to do.")
     elif schedule.records or schedule.withdrawn:
         note("No stored result fits: the problems, models, settings or software have changed.")
 

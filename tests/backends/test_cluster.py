@@ -1,11 +1,7 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
-import json
 import socket
-import subprocess
-import sys
 import time
-from typing import NamedTuple
 
 import psutil
 import pytest
@@ -16,33 +12,7 @@ from queenkit.backends import counting
 from queenkit.backends.driver import Search
 from queenkit.backends.settings import Settings
 
-distributed = pytest.importorskip("distributed")
-
-
-class Cluster(NamedTuple):
-    address: str
-    scheduler: subprocess.Popen
-    workers: list
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    def start(program, *arguments):
-        common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", program, *common, "--scheduler-file", file]
-        return subprocess.Popen([*command, *arguments], cwd=tmp_path, stderr=subprocess.DEVNULL)
-
-    file = tmp_path / "scheduler.json"
-    scheduler = start("scheduler", "--port", "0")
-    workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
-    try:
-        with distributed.Client(scheduler_file=str(file), set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=90)
-        yield Cluster(json.loads(file.read_text())["address"], scheduler, workers)
-    finally:
-        for process in (scheduler, *workers):
-            process.kill()
-            process.wait()
+pytest.importorskip("distributed")
 
 
 def count_and_kill(n, cluster, victim):

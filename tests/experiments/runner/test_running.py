@@ -1,11 +1,10 @@
-import runpy
 import subprocess
 import sys
 import time
 
 import psutil
 import pytest
-from helpers import QUEENKIT, ROOT, brute_force
+from helpers import QUEENKIT, brute_force
 
 from queenkit.experiments.crosscheck import Digest
 from queenkit.experiments.runner import measure
@@ -51,8 +50,6 @@ def hangs(n):
     pathlib.Path("helper.pid").write_text(str(helper.pid))
     time.sleep(60)
 """
-
-cluster = runpy.run_path(str(ROOT / "tests/backends/test_cluster.py"))["cluster"]
 
 
 def models(*functions):
