@@ -28,10 +28,8 @@ NARROWER = {
     "scalar": {"NUMBA_CPU_NAME": "generic"},
 }
 JOBS = {
-    "count": (time.process_time, lambda n: qk.count(n, "bitmask", workers=1)),
-    "array": (time.process_time, lambda n: len(qk.solution_array(n, workers=1))),
-    "one-core": (time.perf_counter, lambda n: qk.count(n, "bitmask", workers=1)),
-    "two-cores": (time.perf_counter, lambda n: qk.count(n, "bitmask", workers=2)),
+    "count": lambda n: qk.count(n, "bitmask", workers=1),
+    "array": lambda n: len(qk.solution_array(n, workers=1)),
 }
 
 
@@ -81,10 +79,10 @@ def time_job(job, n):
     from queenkit.backends.kernel.lanes import PATH
     from queenkit.backends.kernel.plan import plan_count
 
-    clock, work = JOBS[job]
+    clock, work = time.process_time, JOBS[job]
     work(13)
     times = []
-    for _ in range(9 if clock is time.perf_counter else repeats(n)):
+    for _ in range(repeats(n)):
         plan_count.cache_clear()
         start = clock()
         assert work(n) == known_count(qk.Problem(n))
@@ -138,6 +136,22 @@ def against_peer(peer, n, paths):
         print(f"  the goal of {PEER_GOAL}x is {'met' if reached else 'MISSED'}")
 
 
+def on_two_cores(n):
+    """Runs alternate, since a shared machine's speed drifts. The pair of median ratio is shown."""
+    from queenkit.backends.kernel.plan import plan_count
+
+    def seconds(workers):
+        plan_count.cache_clear()
+        start = time.perf_counter()
+        qk.count(n, "bitmask", workers=workers)
+        return time.perf_counter() - start
+
+    qk.count(13)
+    pairs = sorted(((seconds(1), seconds(2)) for _ in range(11)), key=lambda p: p[0] / p[1])
+    one, two = pairs[len(pairs) // 2]
+    report(f"count {n} on two cores", two, "one core", one, 1.8)
+
+
 def core_hours():
     from queenkit.backends.kernel.plan import plan_count
 
@@ -166,9 +180,7 @@ def main():
     against_plain(paths)
     for n in range(16, options.up_to + 1):
         against_peer(options.peer, n, paths)
-    report(
-        "count 18 on two cores", ours("two-cores", 18)[0], "one core", ours("one-core", 18)[0], 1.8
-    )
+    on_two_cores(18)
     return None
 
 

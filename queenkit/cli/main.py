@@ -1,5 +1,6 @@
 """The entry point: the table of commands, and how each kind of ending becomes an exit status."""
 
+import gc
 import os
 import re
 import sys
@@ -118,4 +119,5 @@ def main() -> None:
         t.name == "queenkit-worker" for t in threading.enumerate()
     ):
         os._exit(status)  # a thread may still be compiling
+    gc.freeze()  # or Python spends half a second taking Numba apart
     sys.exit(status)
