@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, SupportsIndex
 
@@ -68,22 +69,27 @@ class Board:
         return "x" if square in self.attacked else "."
 
     def __str__(self) -> str:
-        n = self.n
-        margin, width = len(str(n)), len(file_name(n - 1))
-        lines = []
-        for row in range(n):
-            # A highlighted square stands in brackets, which take the place of its spaces.
-            line = list(" " + "".join(f"{self.symbol((row, c)):>{width}} " for c in range(n)))
-            for col in (c for r, c in self.highlighted if r == row):
-                left, right = col * (width + 1), (col + 1) * (width + 1)
-                line[left] = "|" if line[left] == "]" else "["
-                line[right] = "|" if line[right] == "[" else "]"
-            lines.append(f"{n - row:>{margin}} {''.join(line)}".rstrip())
-        files = " ".join(f"{file_name(col):>{width}}" for col in range(n))
-        return "\n".join([*lines, f"{'':{margin}}  {files}"])
+        return "\n".join([*(rank_line(self, row) for row in range(self.n)), files_line(self.n)])
 
     def _repr_svg_(self) -> str | None:
         return svg(self) if self.n <= MAX_SHOWN else None
+
+
+def rank_line(board: Board, row: int) -> str:
+    n, width = board.n, len(file_name(board.n - 1))
+    line = list(" " + "".join(f"{board.symbol((row, col)):>{width}} " for col in range(n)))
+    # A highlighted square stands in brackets, which take the place of its spaces.
+    for col in (c for r, c in board.highlighted if r == row):
+        left, right = col * (width + 1), (col + 1) * (width + 1)
+        line[left] = "|" if line[left] == "]" else "["
+        line[right] = "|" if line[right] == "[" else "]"
+    return f"{n - row:>{len(str(n))}} {''.join(line)}".rstrip()
+
+
+@lru_cache(maxsize=1)
+def files_line(n: int) -> str:
+    width = len(file_name(n - 1))
+    return " " * (len(str(n)) + 2) + " ".join(f"{file_name(col):>{width}}" for col in range(n))
 
 
 def check_svg_path(path: Path) -> None:

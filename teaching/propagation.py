@@ -27,15 +27,6 @@ class Propagation:
         return [literal for literal in self.reasons if literal in needed]
 
 
-def unit_propagate(clauses: Iterable[Clause], assumptions: Iterable[int] = ()) -> Propagation:
-    """Assume these literals, and go on until nothing more follows or a clause is false.
-
-    >>> unit_propagate([[-1, 2], [-2, -3]], [1]).reasons
-    {1: None, 2: [-1, 2], -3: [-2, -3]}
-    """
-    return Propagator(clauses).propagate(assumptions)
-
-
 class Propagator:
     """Clauses indexed once, for a search that propagates many times."""
 
@@ -51,7 +42,10 @@ class Propagator:
     def propagate(
         self, assumptions: Iterable[int], earlier: Propagation | None = None
     ) -> Propagation:
-        """Add assumptions to an earlier propagation, which is left as it was."""
+        """Assume these literals, and go on until nothing more follows or a clause is false.
+
+        They are added to an `earlier` propagation, which is left as it was.
+        """
         if earlier and earlier.conflict is not None:
             return earlier
         true = dict(earlier.reasons) if earlier else {}

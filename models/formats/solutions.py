@@ -1,8 +1,9 @@
 """The ways to print a solution. The readers take every one of them back, at any size."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
-from queenkit.models.board import Board
+from queenkit.models.board import Board, files_line, rank_line
 from queenkit.models.problem import Problem, Solution
 
 
@@ -13,7 +14,13 @@ def leetcode_rows(solution: Solution) -> list[str]:
 
 
 def board(problem: Problem, solution: Solution) -> str:
-    return str(Board.of(problem, enumerate(solution)))
+    ranks = [_rank(problem, row, col) for row, col in enumerate(solution)]
+    return "\n".join([*ranks, files_line(problem.n)])
+
+
+@lru_cache(maxsize=4096)  # a long list of solutions draws the same few lines over and over
+def _rank(problem: Problem, row: int, col: int) -> str:
+    return rank_line(Board.of(problem, [(row, col)]), row)
 
 
 def leetcode(problem: Problem, solution: Solution) -> str:

@@ -1,7 +1,11 @@
 from itertools import product
 from random import Random
 
-from queenkit.teaching.propagation import Propagator, unit_propagate
+from queenkit.teaching.propagation import Propagator
+
+
+def unit_propagate(clauses, assumptions=()):
+    return Propagator(clauses).propagate(assumptions)
 
 
 def random_case(rng):
