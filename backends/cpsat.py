@@ -105,7 +105,8 @@ def enumerate_model(model: CpModel, view: View, on_solution: OnSolution, context
     if model.has_objective():
         raise SolverError("the model has an objective, so CP-SAT would give its best board only")
     solver = cp_model.CpSolver()
-    if cpsat_parameters.apply(solver, context.settings, view.n) and not model.proto.search_strategy:
+    fixed_search = cpsat_parameters.apply(solver, model, context.settings, view.n)
+    if fixed_search and not model.proto.search_strategy:
         _add_strategy(model, view, context.settings.seed)
 
     class Collector(cp_model.CpSolverSolutionCallback):

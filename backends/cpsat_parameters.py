@@ -8,7 +8,7 @@ from queenkit.backends.settings import Parameters, Settings
 from queenkit.models.errors import InputError, unknown_name
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpSolver
+    from ortools.sat.python.cp_model import CpModel, CpSolver
 
 REQUIRED: Parameters = {
     "num_workers": 1,  # several workers lose and repeat solutions, and still report OPTIMAL
@@ -60,7 +60,7 @@ def check(parameters: Parameters) -> None:
             raise unknown_name(f"value for {name}:", value, map(str, OFFERED[name]))
 
 
-def apply(solver: CpSolver, settings: Settings, n: int) -> bool:
+def apply(solver: CpSolver, model: CpModel, settings: Settings, n: int) -> bool:
     """Set the solver's parameters. True if they ask for a fixed search."""
     chosen = dict(TUNED) if settings.tuned else {}
     if settings.tuned and n <= FIXED_SEARCH_SIZE:
@@ -71,6 +71,11 @@ def apply(solver: CpSolver, settings: Settings, n: int) -> bool:
         chosen["random_seed"] = settings.seed % 2**31
         chosen["preferred_variable_order"] = "IN_RANDOM_ORDER"
         chosen["permute_variable_randomly"] = chosen["permute_presolve_constraint_order"] = True
+    if any(constraint.has_inverse() for constraint in model.proto.constraints):
+        # With some queens fixed, the presolve of OR-Tools 9.15 may call such a model infeasible.
+        if settings.parameters.get("cp_model_presolve"):
+            raise InputError("cp_model_presolve is refused: it loses solutions of add_inverse")
+        chosen["cp_model_presolve"] = False
     chosen |= {**settings.parameters, **REQUIRED, "enumerate_all_solutions": settings.limit != 1}
     for name, value in chosen.items():
         if isinstance(value, str):

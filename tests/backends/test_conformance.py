@@ -77,6 +77,13 @@ def test_cubes_seeds_and_symmetry_together_keep_the_answer(backend):
     assert found(7, backend, split=2, seed=3, symmetry="full") == brute_force(Problem(7))
 
 
+def test_presolve_is_kept_away_from_an_inverse_constraint():
+    problem = Problem(6, [(2, 0), (1, 2)])
+    assert found(problem, "cpsat:channelled", tuned=False) == brute_force(problem) != []
+    with pytest.raises(qk.InputError, match="loses solutions"):
+        qk.count(problem, "cpsat:channelled", parameters={"cp_model_presolve": True})
+
+
 @pytest.mark.parametrize("backend", INCREMENTAL)
 def test_every_solver_enumerates(backend):
     assert found(8, backend, split=1) == brute_force(Problem(8))
