@@ -13,6 +13,7 @@ from queenkit.models.errors import InputError
 from queenkit.models.lines import open_columns
 from queenkit.models.problem import Problem, squares_of
 from queenkit.models.user_encoding import Encoder, style_of
+from queenkit.models.user_function import is_encoding
 from queenkit.models.user_model import Function, ModelFile, blamed_on
 from queenkit.models.user_variables import read_variables
 
@@ -33,6 +34,11 @@ class UserModel:
 
     def search(self, problem: Problem, on_solution: OnSolution, context: Context) -> bool:
         function = _function(self.origin)
+        if is_encoding("", user_model.parameters_of(function)):
+            raise InputError(
+                f"{self.name} looks like an at-most-one encoding, not a whole model; "
+                "name it as sat:FILE.py"
+            )
         if user_model.takes_a_model(function):
             return self._with_cpsat(function, problem, on_solution, context)
         with context.building():

@@ -20,7 +20,7 @@ from queenkit.models.board import Board
 from queenkit.models.errors import InputError, QueenkitError
 from queenkit.models.known import known_count
 from queenkit.models.problem import Placement, Problem, squares_of
-from queenkit.models.validate import fault, is_solution
+from queenkit.models.validate import attacking_pair, fault, is_solution
 
 TIME_LIMIT = 60.0  # for each backend, unless the settings give one
 MAX_SQUARES = 50_000_000  # queens held in memory, over all distinct boards
@@ -228,4 +228,6 @@ def _faults(run: _Run, problem: Problem, boards: dict[Placement, int]) -> Iterat
         if examples:
             queens = squares_of(examples[0])
             reason = reason or fault(problem, queens) or "it is not a tuple of columns"
-            yield Fault(kind, len(examples), Board.of(problem, queens), reason)
+            culprits = frozenset(pair[:2]) if (pair := attacking_pair(queens)) else frozenset()
+            board = replace(Board.of(problem, queens), highlighted=culprits)
+            yield Fault(kind, len(examples), board, reason)

@@ -34,7 +34,7 @@ class Board:
     @classmethod
     def of(
         cls,
-        problem: Problem | int | Iterable[int],
+        problem: Problem | int | Iterable[int] | Iterable[str],
         queens: Iterable[Square] | Iterable[int] | None = None,
     ) -> "Board":
         """A problem, a solution, or a problem's board with other queens standing on it.
@@ -42,7 +42,9 @@ class Board:
         `queens` is a solution, or any squares.
         """
         if not isinstance(problem, Problem | int) and isinstance(problem, Iterable):
-            columns = list(problem)
+            columns: list[Any] = list(problem)
+            if all(isinstance(row, str) and row.count("Q") == 1 for row in columns):
+                columns = [row.index("Q") for row in columns]  # as solve_n_queens gives them
             if queens is not None or not columns or not _are_columns(columns):
                 raise InputError("Board.of takes a problem, a solution, or a problem and queens")
             return cls.of(len(columns), columns)

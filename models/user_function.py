@@ -8,6 +8,7 @@ from typing import NamedTuple
 from queenkit.models.errors import InputError
 
 _USUAL = ("solvenqueens", "queens")  # in lower case, without underscores
+_NEVER = re.compile(r"_\w*|main|on_?solution_?callback|solution_?count", re.IGNORECASE)
 _ASIDE = re.compile(r"(main|test|demo|print|show|draw|display|count|total|is|check)(?![a-z])")
 _SIZE = re.compile(r"n|n_?queens|num_?queens|(board_?)?size|dim(ension)?", re.IGNORECASE)
 _MODEL = re.compile(r"m|mdl|cp|\w*model", re.IGNORECASE)
@@ -51,7 +52,8 @@ def definitions(tree: ast.Module) -> list[Definition]:
 def main_function(tree: ast.Module, path: str, encoding: bool = False) -> str:
     """The function with a usual name, or else the one of a model's shape that no other uses."""
     every = definitions(tree)
-    found = [each for each in every if not each.short.startswith("_") and each.short != "main"]
+    found = [each for each in every if not _NEVER.fullmatch(each.short)]
+    found = found or [each for each in every if each.name == "main" and _takes_a_size(each)]
     if not found:
         raise InputError(f"{path} defines no function; a model is f(model, n) or f(n)")
     for usual in () if encoding else _USUAL:

@@ -12,7 +12,9 @@ Loading a file runs it, so everything here but `ModelFile.open` belongs in a chi
 import ast
 import inspect
 import re
+import site
 import sys
+import sysconfig
 import traceback
 import types
 import warnings
@@ -80,8 +82,7 @@ class ModelFile:
         leetcode = self.function.startswith("Solution") or self.function.endswith("solveNQueens")
         vars(module).update(_supplied(leetcode), __file__=self.path)
         sys.modules[module.__name__] = module
-        if (folder := str(Path(self.path).resolve().parent)) not in sys.path:
-            sys.path.append(folder)
+        _import_from(str(Path(self.path).resolve().parent))
         with blamed_on(self.path):
             exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
             name, _, method = self.function.partition(".")
@@ -90,6 +91,14 @@ class ModelFile:
                 defined = [each.name for each in definitions(ast.parse(self.source))]
                 raise unknown_name(f"function in {self.path}:", self.function, defined)
             return as_function(found, method)
+
+
+def _import_from(folder: str) -> None:
+    """Put the model's folder after the libraries, which a classmate's random.py must not hide,
+    and before the working and scripts folders, which may hold another models.py."""
+    libraries = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    others = [entry for entry in sys.path if entry != folder]
+    sys.path[:] = sorted([folder, *others], key=lambda entry: not entry.startswith(libraries))
 
 
 def _supplied(leetcode: bool) -> dict[str, object]:

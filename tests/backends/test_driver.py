@@ -37,6 +37,7 @@ def test_solve_n_queens():
         [".Q..", "...Q", "Q...", "..Q."],
         ["..Q.", "Q...", "...Q", ".Q.."],
     ]
+    assert qk.Board.of(qk.solve_n_queens(4)[0]) == qk.Board.of((1, 3, 0, 2))
     assert (qk.solve_n_queens(1), qk.solve_n_queens(3)) == ([["Q"]], [])
     columns = [[row.index("Q") for row in board] for board in qk.solve_n_queens(12)]
     assert columns == sorted(columns) == qk.solution_array(12, tuned=False).tolist()

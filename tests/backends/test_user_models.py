@@ -91,6 +91,7 @@ def test_an_own_encoding_may_number_its_auxiliaries_itself(saved):
         ("def f(n):\n    pass", "None"),
         ("def f(n):\n    return [[1], [2], [-9, -16]]", "no solution"),
         ("def f(n) return", "line 1"),
+        ("def f(literals, fresh):\n    return []", "sat:FILE.py"),
         (COLUMNS.replace("return", "model.minimize(cols[0]); return"), "objective"),
         (COLUMNS.replace("return", "model.new_bool_var(''); return"), "twice"),
     ],

@@ -40,6 +40,21 @@ def test_the_model_is_told_from_its_helpers(opened, lines, name):
     assert opened(*lines).function == name
 
 
+def test_a_solution_callback_is_not_the_model(opened):
+    callback = ["class P:", "    def __init__(s, q): pass", "    def on_solution_callback(s): pass"]
+    assert opened(*callback, "def main(board_size): return []").function == "main"
+
+
+def test_the_models_own_neighbours_are_imported_first(opened, tmp_path, monkeypatch):
+    (tmp_path / "elsewhere").mkdir()
+    for folder, text in ((tmp_path, "own"), (tmp_path / "elsewhere", "other")):
+        (folder / "neighbour_of_m.py").write_text(f"WHOSE = {text!r}")
+    (tmp_path / "colorsys.py").write_text("raise SystemExit('a classmate')")
+    monkeypatch.syspath_prepend(tmp_path / "elsewhere")
+    model = opened("import colorsys, neighbour_of_m", "def f(n): return neighbour_of_m.WHOSE")
+    assert model.load()(1) == "own"
+
+
 def test_two_models_must_be_named(opened):
     lines = "def one(n): return 1", "def two(n): return 2"
     with pytest.raises(InputError, match="defines one, two; name one"):
