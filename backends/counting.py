@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -16,6 +16,7 @@ from queenkit.backends.interface import Compiled, CountPlan, Stopped
 from queenkit.backends.pools import Pool, Task
 from queenkit.backends.pools.local import LocalPool
 from queenkit.backends.result import Progress, Result
+from queenkit.backends.settings import Settings
 from queenkit.backends.tasks import BulkCount
 from queenkit.models.errors import InputError, SolverError
 
@@ -66,7 +67,7 @@ def _bulk_work(search: Search, backend: Compiled) -> _Work | None:
 
     def estimate(stopped: Stopped) -> float | None:
         seconds = None if settings.cluster else plan.estimate_seconds(stopped)
-        return seconds and seconds / min(threads, replace(settings, workers=None).threads)
+        return seconds and seconds / min(threads, Settings().threads)
 
     pool = search.pool(threads, processes=False)
     return _Work(plan.key, len(plan), lambda i: BulkCount(plan, i), pool, plan.divisor, estimate)

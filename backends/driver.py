@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     Batch = list[Solution] | NDArray[uint8]
 
 CUBES_A_WORKER = 8  # enough that none is left idle for long
+CUBES_A_CLUSTER = 256
 
 
 class Search:
@@ -133,8 +134,9 @@ class Search:
 
     def cube_tasks(self, at_least: int = 1, listing: bool = True) -> list[CubeSearch]:
         problem, settings = self.problem, self.settings
-        if at_least == 1 and (settings.cluster or (settings.workers or 1) > 1):
-            at_least = 256 if settings.cluster else CUBES_A_WORKER * (settings.workers or 1)
+        workers = settings.workers or 1
+        if at_least == 1 and (settings.cluster or workers > 1):
+            at_least = CUBES_A_CLUSTER if settings.cluster else CUBES_A_WORKER * workers
         group = symmetries(problem, settings.symmetry or "none")
         unique_under = symmetries(problem) if settings.unique else None
         if isinstance(self.backend, auto.Construction):  # it has nothing to search or to share

@@ -42,10 +42,11 @@ class UserModel:
         if user_model.takes_a_model(function):
             return self._with_cpsat(function, problem, on_solution, context)
         with context.building():
-            returned, items = self._call(problem.n)
+            returned, items = self._call(function, problem.n)
         boards = user_answers.holds_boards(items)
         if boards is None:  # no boards, or no clauses? A size with solutions will tell.
-            boards = user_answers.holds_boards(self._call(5)[1]) is not False
+            _, sample = self._call(_function(self.origin), 5)  # afresh, with no state left over
+            boards = user_answers.holds_boards(sample) is not False
         if boards:
             refuse_parameters(self.name, context.settings)
             return self._from_list(items, problem, on_solution)
@@ -64,9 +65,8 @@ class UserModel:
         source = self.origin.source if isinstance(self.origin, ModelFile) else ""
         return Traits(isolated=True, source=source)
 
-    def _call(self, n: int) -> tuple[object, list[Any]]:
+    def _call(self, function: Function, n: int) -> tuple[object, list[Any]]:
         if (self.name, n) not in _answers:
-            function = _function(self.origin)
             with blamed_on(_path(self.origin)):
                 returned = function(n)
                 _answers[self.name, n] = returned, user_answers.as_list(returned)
