@@ -1,5 +1,6 @@
-"""Numbers and lists of things, as a sentence has them."""
+"""Numbers and lists of things, as a sentence or a table has them."""
 
+import re
 from collections.abc import Iterable
 
 from queenkit.models.notation import square_name
@@ -25,3 +26,9 @@ def plural(noun: str, count: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {plural(noun, count)}"
+
+
+def not_a_formula(text: str) -> str:
+    """A CSV cell that a spreadsheet will show as text."""
+    # After a semicolon too, where a spreadsheet set up for decimal commas would start a cell.
+    return re.sub(r"""(^|;)(?=[\s"]*[-+=@])""", r"\1'", text)

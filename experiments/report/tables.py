@@ -12,6 +12,7 @@ from queenkit.experiments.report.results import Results, Row
 from queenkit.experiments.runner import machine
 from queenkit.experiments.runner.job import Ending
 from queenkit.experiments.runner.records import Plan
+from queenkit.models.words import not_a_formula
 
 _MEASURED = (
     *("seconds", "cpu_seconds", "build_seconds", "build_cpu_seconds", "search_seconds"),
@@ -120,5 +121,4 @@ def _csv_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6f}".rstrip("0").rstrip(".")
     text = wording.visible(str(value))
-    is_formula = isinstance(value, str) and text.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{text}" if is_formula else text
+    return not_a_formula(text) if isinstance(value, str) else text

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from queenkit.models.errors import InputError
+from queenkit.models.words import not_a_formula
 from queenkit.teaching.check.report import Report
 from queenkit.teaching.check.submission import Options
 from queenkit.teaching.check.supervise import existing_file, supervise
@@ -93,9 +94,7 @@ def _cell(value: object) -> object:
     """Text stays on its line, and a spreadsheet takes none of it for a formula."""
     if not isinstance(value, str):
         return value
-    text = "".join(char if char.isprintable() else " " for char in value)
-    # After a semicolon too, where a spreadsheet set up for decimal commas would start a cell.
-    return re.sub(r"""(^|;)(?=[\s"]*[-+=@])""", r"\1'", text)
+    return not_a_formula("".join(char if char.isprintable() else " " for char in value))
 
 
 def _folder(source: str) -> tuple[str | None, str]:
